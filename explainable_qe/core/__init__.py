@@ -1,0 +1,1 @@
+"""Records and rules that need no model, and so no torch."""

@@ -1,0 +1,69 @@
+"""Addresses, placeholders and markup, which must reach the translation unchanged."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import regex
+
+from explainable_qe.core.records import Check, Pair, Place, Side
+
+_PATTERNS = {
+    "url": regex.compile(
+        r"(?:https?://|www\.)[!#-&(-;=?-~]*[A-Za-z0-9/=_#]"
+        r"|(?<![A-Za-z0-9.+_-])[A-Za-z0-9.+_-]+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+"
+    ),
+    "placeholder": regex.compile(
+        r"\{\{ ?[\w.]+ ?\}\}|\$?\{[\w.]*(?::[^{}\s]{1,12})?\}"  # {{user}}, {name}, ${total}, {0:.2f}
+        r"|(?<!\d)%(?:\d+\$|\(\w+\))?(?:\.\d+)?(?:ll?)?[sdifu@](?![A-Za-z])"  # %s, %1$d, %(name)s
+        r"|</?[A-Za-z][\w:-]*(?=(?: [^<>]{0,200})?/?>)"  # a tag's name; its attributes may be translated
+    ),
+}
+_NAMED = 5
+
+
+def without_placeholders(text: str) -> str:
+    """`text` with blanks in their place, so that offsets still hold."""
+    for pattern in _PATTERNS.values():
+        text = pattern.sub(lambda match: " " * len(match[0]), text)
+    return text
+
+
+def listed(items: list[str]) -> str:
+    unique = list(dict.fromkeys(items))
+    return ", ".join(unique[:_NAMED]) + (f" and {len(unique) - _NAMED} more" if len(unique) > _NAMED else "")
+
+
+def check_placeholders(pair: Pair) -> Iterator[Check]:
+    texts = [text.raw for text in pair]
+    for kind, pattern in _PATTERNS.items():
+        source, translation = (list(pattern.finditer(text)) for text in texts)
+        lost, new = _unmatched(source, translation), _unmatched(translation, source)
+        sides: tuple[tuple[Side, list[regex.Match[str]], str], ...] = (
+            ("source", lost, "Missing from the translation"),
+            ("translation", new, "Not in the source"),
+        )
+        if lost or new:
+            message = " ".join(
+                f"{lead}: {listed([_shown(each[0]) for each in found])}." for _, found, lead in sides if found
+            )
+            yield Check(
+                kind,
+                message,
+                0.7,
+                tuple(Place(side, *each.span(), "major") for side, found, _ in sides for each in found),
+            )
+        texts = [pattern.sub(lambda match: " " * len(match[0]), text) for text in texts]
+
+
+def _shown(found: str) -> str:
+    return f"{found}>" if found.startswith("<") else found
+
+
+def _unmatched(ours: list[regex.Match[str]], theirs: list[regex.Match[str]]) -> list[regex.Match[str]]:
+    left = Counter(match[0] for match in theirs)
+    unmatched = []
+    for match in ours:
+        left[match[0]] -= 1
+        if left[match[0]] < 0:
+            unmatched.append(match)
+    return unmatched

@@ -1,0 +1,20 @@
+"""Progress on standard error: a bar in a terminal, and an occasional line in a log."""
+
+import sys
+from collections.abc import Iterable
+from typing import TypeVar
+
+from tqdm import tqdm
+
+T = TypeVar("T")
+
+
+def track(items: Iterable[T], title: str, total: int | None = None, done: int = 0) -> Iterable[T]:
+    live = sys.stderr.isatty()
+    return tqdm(
+        items, title, total, initial=done, delay=1 if live else 30, mininterval=0.2 if live else 30, smoothing=0.05
+    )
+
+
+def note(message: str) -> None:
+    tqdm.write(message, file=sys.stderr)
