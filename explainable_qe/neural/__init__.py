@@ -1,0 +1,1 @@
+"""Encoders, subwords and weights: everything that holds a tensor."""
