@@ -1,0 +1,70 @@
+"""What every component is given, and what it must give back."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+import torch
+
+from explainable_qe.core.errors import QEError
+from explainable_qe.core.records import Estimate, Pair
+from explainable_qe.neural.alignment import Alignment, align
+from explainable_qe.neural.encoder import Encoded, Encoder
+from explainable_qe.neural.network import Network
+from explainable_qe.neural.predictions import tagged
+from explainable_qe.neural.settings import EncoderSettings
+from explainable_qe.neural.weights import load_network, read_config
+
+
+class Batch:
+    """Pairs that fit the window. Each encoder's shared layers run once, however many models ask."""
+
+    def __init__(self, pairs: Sequence[Pair], aligner: Encoder) -> None:
+        self.pairs, self._aligner = pairs, aligner
+        self._encoded: dict[Encoder, Encoded] = {}
+
+    def encoded(self, encoder: Encoder) -> Encoded:
+        if encoder not in self._encoded:
+            self._encoded[encoder] = encoder.encode(encoder.tokenizer.lay_out(self.pairs, encoder.device))
+        return self._encoded[encoder]
+
+    @cached_property
+    def alignments(self) -> list[Alignment]:
+        return align(self.encoded(self._aligner))
+
+
+class Component(Protocol):
+    def estimate(self, batch: Batch) -> list[Estimate]: ...
+
+
+class Model(NamedTuple):
+    encoder: Encoder
+    network: Network
+
+    def estimate(self, batch: Batch) -> list[Estimate]:
+        encoded = batch.encoded(self.encoder)
+        return tagged(self.network(encoded), encoded.layout)
+
+
+class Shelf:
+    """Loads the models of one folder. Those on the same encoder share one copy of it."""
+
+    def __init__(self, folder: Path, device: torch.device) -> None:
+        self.folder, self.device = folder, device
+        self.encoders: dict[EncoderSettings, Encoder] = {}
+        self.loaded: list[Path] = []
+
+    def encoder(self, settings: EncoderSettings) -> Encoder:
+        if settings not in self.encoders:
+            self.encoders[settings] = Encoder(settings, self.device)
+        return self.encoders[settings]
+
+    def model(self, name: str, component: str) -> Model:
+        folder = self.folder / name
+        settings = read_config(folder).model
+        if settings.component != component:
+            raise QEError(f"{folder} holds a {settings.component} model, but ensemble.json lists it under {component}.")
+        encoder = self.encoder(settings.encoder)
+        self.loaded.append(folder)
+        return Model(encoder, load_network(folder, settings, encoder))

@@ -1,0 +1,43 @@
+"""levenshtein: deletion and mask-insertion heads that learned from post-edits, in a linear mix of models."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from pydantic import Field, PositiveFloat
+
+from explainable_qe.components.base import Batch, Shelf
+from explainable_qe.core.records import Estimate, Floats, Levels
+from explainable_qe.core.settings import Settings, validate
+
+
+class LevenshteinSettings(Settings):
+    models: dict[str, PositiveFloat] = Field(min_length=1)  # each folder's weight
+
+
+class Levenshtein:
+    def __init__(self, shelf: Shelf, settings: LevenshteinSettings) -> None:
+        self.settings = settings
+        self.models = [shelf.model(name, "levenshtein") for name in settings.models]
+
+    def opinions(self, batch: Batch) -> list[tuple[Estimate, ...]]:
+        """For each pair, every model's estimate."""
+        return list(zip(*(model.estimate(batch) for model in self.models), strict=True))
+
+    def estimate(self, batch: Batch) -> list[Estimate]:
+        return [blend(opinions, list(self.settings.models.values())) for opinions in self.opinions(batch)]
+
+
+def blend(opinions: Sequence[Estimate], weights: Sequence[float]) -> Estimate:
+    def mean(values: list[Levels[Floats]]) -> Levels[Floats]:
+        return Levels(*(np.average(level, axis=0, weights=weights) for level in zip(*values, strict=True)))
+
+    return Estimate(
+        float(np.average([each.score for each in opinions], weights=weights)),
+        mean([each.errors for each in opinions]),
+        mean([each.major for each in opinions if each.major]),
+    )
+
+
+def load(shelf: Shelf, settings: dict[str, Any]) -> Levenshtein:
+    return Levenshtein(shelf, validate(LevenshteinSettings, settings, "levenshtein in ensemble.json"))
