@@ -1,0 +1,1 @@
+"""Readers for the public corpora, in their publishers' layouts."""

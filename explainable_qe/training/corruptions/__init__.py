@@ -1,0 +1,1 @@
+"""Synthetic errors: sound translations, damaged in known places."""

@@ -1,0 +1,94 @@
+"""One change to one side of a sound pair, and the labels that follow from it.
+
+Changing the source matters as much as changing the translation: it leaves the translation perfectly fluent, so a
+model can find the error only by comparing the two.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from explainable_qe.core.records import Floats, Levels, Offsets, Pair, Severity
+from explainable_qe.core.words import is_lexical, splice
+from explainable_qe.training.examples import CLEAN_QUALITY, PENALTIES, Example, filled, quality_from_penalty
+
+SOURCE, TRANSLATION = 0, 1
+
+
+@dataclass(frozen=True)
+class Seed:
+    """A sound pair with its word alignment."""
+
+    pair: Pair
+    languages: tuple[str, str]
+    links: Sequence[Offsets]
+
+    def counterparts(self, side: int, first: int, last: int) -> list[int]:
+        """The words of the other side that are linked to a range of this one."""
+        return sorted({link[1 - side] for link in self.links if first <= link[side] < last})
+
+    def example(self) -> Example:
+        return Example(self.pair, "-".join(self.languages), filled(self.pair, 0), filled(self.pair, 0), CLEAN_QUALITY)
+
+
+class Change(NamedTuple):
+    """`tokens` take the place of the words from `first` up to `last`."""
+
+    side: int
+    first: int
+    last: int
+    tokens: Sequence[str]
+    severity: Severity = "major"
+
+
+def apply(seed: Seed, change: Change, rank: int) -> Example | None:
+    """The damaged pair, or None if the alignment cannot say where the damage shows."""
+    side, first, last, tokens, severity = change
+    text = seed.pair[side]
+    changed = splice(text, first, last, tokens)
+    if not changed.words or changed.tokens == text.tokens:
+        return None
+    pair = Pair(changed, seed.pair.translation) if side == SOURCE else Pair(seed.pair.source, changed)
+    errors = filled(pair, 0)
+    here, there = (errors.source, errors.words) if side == SOURCE else (errors.words, errors.source)
+    here[first : first + len(tokens)] = 1
+    if last > first and not _mark_counterparts(seed, change, there) and side == SOURCE:
+        return None
+
+    missing: tuple[tuple[int, str], ...] = ()
+    if side == TRANSLATION and not tokens:
+        errors.gaps[first] = 1
+        missing = ((first, text.part(first, last).raw),)
+    elif side == SOURCE and first == last:  # the translation now lacks these words, before the next word's own
+        following = seed.counterparts(SOURCE, first, first + 1)
+        if following:
+            errors.gaps[following[0]] = 1
+        else:
+            errors.gaps[:] = np.nan
+
+    wrong = max(np.nansum(level) / len(level) for level in (errors.words, errors.source))
+    quality = quality_from_penalty(PENALTIES[severity]) * (1 - float(wrong) if severity == "major" else 1)
+    major = errors if severity == "major" else Levels(*(level * 0 for level in errors))
+    return Example(pair, "-".join(seed.languages), errors, major, quality, missing=missing, rank=rank)
+
+
+def _mark_counterparts(seed: Seed, change: Change, labels: Floats) -> bool:
+    side, first, last = change[:3]
+    if last - first == len(seed.pair[side]):
+        labels[:] = 1
+        return True
+    other = seed.pair[1 - side]
+    lost = [word for word in seed.counterparts(side, first, last) if is_lexical(other.tokens[word])]
+    if not lost:
+        return False
+    kept = {link[1 - side] for link in seed.links if not first <= link[side] < last}
+    # Unlinked words go with the lost ones if they lie among them. Those just outside could go either way.
+    for word in range(max(lost[0] - 1, 0), min(lost[-1] + 2, len(other))):
+        if word in lost:
+            labels[word] = 1
+        elif word not in kept and change.severity == "major":
+            inside = lost[0] < word < lost[-1] and lost[-1] - lost[0] <= 2 * (last - first)
+            labels[word] = 1 if inside else np.nan
+    return True

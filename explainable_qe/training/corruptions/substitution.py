@@ -1,0 +1,47 @@
+"""Fluent mistranslations: a masked language model refills a word without seeing the other side."""
+
+import random
+from collections.abc import Sequence
+
+from torch.nn import functional
+
+from explainable_qe.core.records import Text
+from explainable_qe.core.words import is_cjk, is_lexical
+from explainable_qe.neural.proposer import Blank, Proposer
+from explainable_qe.training.corruptions.change import SOURCE, TRANSLATION, Change, Seed
+from explainable_qe.training.corruptions.kinds import content_words
+
+_CANDIDATES = 40
+
+
+def substitutions(seeds: Sequence[Seed], proposer: Proposer, chance: random.Random) -> list[Change | None]:
+    tokenizer, table = proposer.encoder.tokenizer, proposer.encoder.embeddings.word_embeddings.weight
+    nothing = tokenizer.split(Text("", ()))
+    places = {}
+    for row, seed in enumerate(seeds):
+        side = chance.choice((SOURCE, TRANSLATION, TRANSLATION))
+        if words := content_words(seed, side):
+            places[row] = side, chance.choice(words)
+    blanks = [
+        Blank((nothing, tokenizer.split(seeds[row].pair[side])), 1, [word]) for row, (side, word) in places.items()
+    ]
+
+    changes: list[Change | None] = [None] * len(seeds)
+    for (row, (side, word)), blank, [pieces] in zip(
+        places.items(), blanks, proposer.propose(blanks, _CANDIDATES), strict=True
+    ):
+        old, subwords = seeds[row].pair[side].tokens[word], blank.pair[1]
+        meaning = table[subwords.ids[slice(*subwords.ranges[word])]].mean(0)
+        # The likeliest fillers are often synonyms, which are no errors. Keep the half least like the old word.
+        order = functional.cosine_similarity(table[pieces], meaning[None]).argsort().tolist()
+        options = [new for index in order if (new := _whole_word(tokenizer.backend.id_to_token(pieces[index]), old))]
+        if options:
+            changes[row] = Change(side, word, word + 1, [chance.choice(options[: len(options) // 2 + 1])])
+    return changes
+
+
+def _whole_word(piece: str, old: str) -> str | None:
+    """The word that a SentencePiece subword spells, if it can stand for `old` and is not another form of it."""
+    word = piece.removeprefix("▁")
+    stands_alone = (is_cjk(word) and len(word) > 1) if is_cjk(old) else (word != piece and len(word) > 3)
+    return word if stands_alone and is_lexical(word) and word.lower()[:4] != old.lower()[:4] else None

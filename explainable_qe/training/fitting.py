@@ -1,0 +1,75 @@
+"""Nelder-Mead fits of a mix's weights and of a threshold."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from scipy.optimize import minimize
+
+from explainable_qe.core.ensemble import Mix, Signals
+from explainable_qe.core.metrics import tag_scores
+from explainable_qe.core.records import Floats
+
+Loss = Callable[[Floats, Floats], Floats]
+"""From logits and labels to a loss for each."""
+
+
+def log_loss(logits: Floats, labels: Floats) -> Floats:
+    return np.asarray(np.maximum(logits, 0) + np.log1p(np.exp(-np.abs(logits))) - labels * logits)
+
+
+def squared_loss(logits: Floats, labels: Floats) -> Floats:
+    return np.asarray(8 * (1 / (1 + np.exp(-logits)) - labels) ** 2)
+
+
+def nelder_mead(cost: Callable[[Floats], float], start: Sequence[float] | Floats, step: float) -> Floats:
+    """Restarted once, since a simplex can collapse short of the minimum."""
+    point = np.array(start, dtype=float)
+    for _ in range(2):
+        simplex = np.vstack([point, point + step * np.eye(len(point))])
+        options = {"initial_simplex": simplex, "adaptive": len(point) > 2, "xatol": 1e-2, "fatol": 1e-5}
+        point = minimize(cost, point, method="Nelder-Mead", options=options).x
+    return point
+
+
+def fit_mix(
+    signals: Sequence[Signals], labels: Sequence[Floats], shares: Sequence[float], loss: Loss = log_loss
+) -> Mix:
+    """One row for each pair; `shares` say how much its places count. Weights stay positive, so no signal is read backwards."""
+    names = list(signals[0])
+    table = np.stack([np.hstack([row[name] for row in signals]) for name in names]).astype(np.float32)
+    gold = np.hstack(labels).astype(np.float32)
+    known = ~np.isnan(gold)
+    table, gold = np.ascontiguousarray(table[:, known]), gold[known]
+    counts = np.repeat(shares, [np.size(row) for row in labels])[known].astype(np.float32)
+    counts /= counts.sum()
+    centre, spread = table.mean(1), table.std(1) + 1e-6  # the simplex does best on signals of one scale
+    table = (table - centre[:, None]) / spread[:, None]
+
+    def cost(point: Floats) -> float:
+        return float(
+            (loss(np.abs(point[1:]).astype(np.float32) @ table + float(point[0]), gold) * counts).sum(dtype=float)
+        )
+
+    base_rate = np.clip(gold @ counts, 0.01, 0.99)
+    point = nelder_mead(cost, [np.log(base_rate / (1 - base_rate)), *[1 / len(names)] * len(names)], step=0.3)
+    weights = np.abs(point[1:]) / spread
+    return Mix(
+        bias=round(float(point[0] - weights @ centre), 4),
+        weights=dict(zip(names, weights.round(4).tolist(), strict=True)),
+    )
+
+
+def mean_mcc(sets: Sequence[tuple[Floats, Floats]], threshold: float) -> float:
+    """Each set is its labels and its values. Unknown labels are passed over."""
+    return float(
+        np.mean(
+            [tag_scores(gold[~np.isnan(gold)], values[~np.isnan(gold)] >= threshold)["mcc"] for gold, values in sets]
+        )
+    )
+
+
+def fit_threshold(sets: Sequence[tuple[Floats, Floats]]) -> float:
+    """The threshold with the best mean MCC. MCC is flat in places, so the search starts from a coarse grid's best."""
+    start = max(np.linspace(0.05, 0.9, 18), key=lambda threshold: mean_mcc(sets, threshold))
+    best = nelder_mead(lambda point: -mean_mcc(sets, point[0]), [start], step=0.03)[0]
+    return round(float(np.clip(best, 0.01, 0.9)), 4)

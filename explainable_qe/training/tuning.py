@@ -1,0 +1,218 @@
+"""`tune`: choose, on dev, everything in ensemble.json that training does not."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.special import softmax
+
+from explainable_qe.components.base import Batch
+from explainable_qe.components.levenshtein import Levenshtein, LevenshteinSettings, blend
+from explainable_qe.components.panel import Panel, reading
+from explainable_qe.components.transquest import (
+    Attention,
+    Readout,
+    TransQuest,
+    TransQuestSettings,
+    explain,
+    gap_signals,
+    readout_signals,
+)
+from explainable_qe.core.ensemble import (
+    ENSEMBLE,
+    Ensemble,
+    Marking,
+    Preset,
+    Reading,
+    apply_mixes,
+    place_signals,
+    read_ensemble,
+    sentence_signals,
+)
+from explainable_qe.core.progress import note, track
+from explainable_qe.core.records import Estimate, Floats, Levels
+from explainable_qe.core.storage import write_json
+from explainable_qe.neural.alignment import Alignment
+from explainable_qe.neural.hardware import choose_device
+from explainable_qe.training.datasets import Sources
+from explainable_qe.training.examples import Example
+from explainable_qe.training.fitting import fit_mix, fit_threshold, mean_mcc, nelder_mead, squared_loss
+from explainable_qe.training.head_choice import choose_heads
+from explainable_qe.training.recipe import TuningRecipe
+
+_CHUNK = 128
+
+
+class Row(NamedTuple):
+    """A dev example, with each component's output before anything that tuning chooses."""
+
+    example: Example
+    corpus: str
+    part: str
+    outputs: dict[str, Any]
+    alignment: Alignment
+
+
+def tune(recipe: TuningRecipe, data: Path, folder: Path, device: str | None = None) -> None:
+    ensemble, hardware = read_ensemble(folder), choose_device(device)
+    rows = observe(Panel(folder, ensemble, hardware), Sources(data, recipe.helpers, hardware), recipe)
+    write_json(folder / ENSEMBLE, fit(ensemble, rows).model_dump(mode="json"))
+
+
+def observe(panel: Panel, sources: Sources, recipe: TuningRecipe) -> list[Row]:
+    """Run the models over dev, once."""
+
+    def outputs(batch: Batch) -> Iterator[tuple[dict[str, Any], Alignment]]:
+        columns: dict[str, Sequence[Any]] = {}
+        for name, component in panel.components.items():
+            if isinstance(component, TransQuest):
+                columns[name] = component.attention(batch)
+            else:
+                columns[name] = (
+                    component.opinions(batch) if isinstance(component, Levenshtein) else component.estimate(batch)
+                )
+        for row, alignment in enumerate(batch.alignments):
+            yield {name: column[row] for name, column in columns.items()}, alignment
+
+    examples = [
+        (example, settings.corpus, part)
+        for settings in recipe.data
+        for part, groups in sources.read(settings, "dev", settings.dev_rows, seed=0).items()
+        for group in groups
+        for example in group
+        if all(example.pair) and panel.fits(example.pair)
+    ]
+    rows = []
+    for start in track(range(0, len(examples), _CHUNK), "Reading dev"):
+        chunk = examples[start : start + _CHUNK]
+        results = panel.map(outputs, [example.pair for example, _, _ in chunk])
+        rows += [Row(*labels, *result) for labels, result in zip(chunk, results, strict=True)]
+    return rows
+
+
+def fit(ensemble: Ensemble, rows: list[Row]) -> Ensemble:
+    components = dict(ensemble.components)
+    estimates: dict[str, list[Estimate]] = {name: [row.outputs[name] for row in rows] for name in components}
+    if "transquest" in components:
+        note("Choosing transquest's attention heads.")
+        readouts = _fit_transquest(components["transquest"]["model"], rows)
+        components["transquest"] = readouts.model_dump(mode="json")
+        estimates["transquest"] = [
+            explain(row.example.pair, row.outputs["transquest"], row.alignment.links, readouts) for row in rows
+        ]
+    if "levenshtein" in components:
+        note("Weighing levenshtein's models.")
+        names = list(components["levenshtein"]["models"])
+        weights = _fit_blend(rows, len(names))
+        components["levenshtein"] = LevenshteinSettings(models=dict(zip(names, weights, strict=True))).model_dump()
+        estimates["levenshtein"] = [blend(row.outputs["levenshtein"], weights) for row in rows]
+    note("Fitting the ensemble.")
+    readings = [
+        reading({name: each[index] for name, each in estimates.items()}, row.alignment)
+        for index, row in enumerate(rows)
+    ]
+    return ensemble.model_copy(update={"components": components, "presets": {"default": _fit_preset(rows, readings)}})
+
+
+def _shares(rows: Sequence[Row]) -> list[float]:
+    """Every set, such as one language pair of one corpus, counts the same."""
+    sizes = Counter((row.corpus, row.part) for row in rows)
+    return [1 / sizes[row.corpus, row.part] for row in rows]
+
+
+def _sets(
+    rows: Sequence[Row], labels: Sequence[Floats], values: Sequence[Floats], edits: bool
+) -> list[tuple[Floats, Floats]]:
+    """Labels and values by set: those with edit tags, or else those whose labels are errors. All, if there are none."""
+    keys = list(dict.fromkeys((row.corpus, row.part) for row in rows))
+    sets = []
+    for key in [key for key in keys if (key[0] == "mlqe-pe") == edits] or keys:
+        members = [index for index, row in enumerate(rows) if (row.corpus, row.part) == key]
+        sets.append((np.hstack([labels[index] for index in members]), np.hstack([values[index] for index in members])))
+    return sets
+
+
+def _thresholds(
+    rows: Sequence[Row], values: Sequence[Levels[Floats]], labels: Callable[[Example], Levels[Floats]], edits: bool
+) -> Levels[float]:
+    gold = zip(*(labels(row.example) for row in rows), strict=True)
+    return Levels(
+        *(fit_threshold(_sets(rows, *level, edits)) for level in zip(gold, zip(*values, strict=True), strict=True))
+    )
+
+
+def _fit_transquest(model: str, rows: list[Row]) -> TransQuestSettings:
+    attention: list[Attention] = [row.outputs["transquest"] for row in rows]
+
+    def readout(side: str) -> Readout:
+        received, labels = (
+            [getattr(each, side) for each in attention],
+            [getattr(row.example.errors, side) for row in rows],
+        )
+        heads = choose_heads(received, labels)
+        signals = [readout_signals(values, heads, each.score) for values, each in zip(received, attention, strict=True)]
+        return Readout(heads=heads, scale=fit_mix(signals, labels, _shares(rows)))
+
+    settings = TransQuestSettings(model=model, words=readout("words"), source=readout("source"))
+    signals = [
+        gap_signals(
+            row.example.pair,
+            explain(row.example.pair, each, row.alignment.links, settings).errors.source,
+            row.alignment.links,
+        )
+        for row, each in zip(rows, attention, strict=True)
+    ]
+    return settings.model_copy(
+        update={"gaps": fit_mix(signals, [row.example.errors.gaps for row in rows], _shares(rows))}
+    )
+
+
+def _fit_blend(rows: list[Row], count: int) -> list[float]:
+    """The poster's method: weights of a linear mix of probabilities, and its threshold, for the best word MCC."""
+    labels = [row.example.errors.words for row in rows]
+    by_model = [
+        _sets(rows, labels, [row.outputs["levenshtein"][model].errors.words for row in rows], edits=True)
+        for model in range(count)
+    ]
+    sets = [(each[0][0], np.stack([values for _, values in each])) for each in zip(*by_model, strict=True)]
+
+    def cost(point: Floats) -> float:
+        weights = softmax([0, *point[1:]])
+        return -mean_mcc([(gold, weights @ values) for gold, values in sets], point[0])
+
+    point = nelder_mead(cost, [0.35] + [0.0] * (count - 1), step=0.3)
+    return [max(round(weight, 4), 1e-4) for weight in softmax([0, *point[1:]]).tolist()]
+
+
+def _fit_preset(rows: list[Row], readings: list[Reading]) -> Preset:
+    shares, signals = _shares(rows), [place_signals(each) for each in readings]
+    error_mixes, major_mixes = (
+        Levels(
+            *(
+                fit_mix([each[level] for each in signals], [each[level] for each in labels], shares)
+                for level in range(3)
+            )
+        )
+        for labels in ([row.example.errors for row in rows], [row.example.major for row in rows])
+    )
+    errors, major = ([apply_mixes(mixes, each) for each in signals] for mixes in (error_mixes, major_mixes))
+    sentences = [sentence_signals(*each) for each in zip(readings, errors, major, strict=True)]
+    return Preset(
+        errors=error_mixes,
+        major=major_mixes,
+        score=fit_mix(sentences, [np.array(row.example.quality / 100) for row in rows], shares, squared_loss),
+        thresholds=_thresholds(rows, errors, lambda example: example.errors, edits=True),
+        component_thresholds={
+            name: _thresholds(
+                rows, [each.estimates[name].errors for each in readings], lambda example: example.errors, edits=True
+            )
+            for name in readings[0].estimates
+        },
+        # A post-editor changes much that is no error, so what we show is chosen on errors alone.
+        marking=Marking(
+            minor=_thresholds(rows, errors, lambda example: example.errors, edits=False),
+            major=_thresholds(rows, major, lambda example: example.major, edits=False),
+        ),
+    )
