@@ -1,0 +1,5 @@
+import sys
+
+from explainable_qe.cli import main
+
+sys.exit(main())

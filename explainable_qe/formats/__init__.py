@@ -1,0 +1,1 @@
+"""Files in and out. Readers yield Segments, and writers take Assessments."""

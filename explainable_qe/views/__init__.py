@@ -1,0 +1,1 @@
+"""Marked text and charts: pure functions of an Assessment."""

@@ -1,0 +1,72 @@
+"""One side of a pair as HTML, exactly as typed, with each word ready to light its counterparts."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Mapping
+from html import escape
+
+from explainable_qe.core.records import Assessment, Side, Text
+
+HEAT = "232, 104, 12"  # one hue, so that it reads the same with any colour vision
+STRONGEST_HEAT = 0.72  # the opacity at which text on it still meets WCAG AA, light and dark
+
+
+def element(tag: str, content: str = "", **attributes: object) -> str:
+    """`content` is HTML already; attribute values are text."""
+    pairs = (
+        f' {name.strip("_").replace("_", "-")}="{escape(str(value))}"'
+        for name, value in attributes.items()
+        if value is not None
+    )
+    return f"<{tag}{''.join(pairs)}>{content}</{tag}>"
+
+
+def heat(value: float) -> str:
+    return f"rgba({HEAT}, {STRONGEST_HEAT * value:.3f})"
+
+
+def is_right_to_left(text: Text) -> bool:
+    """By the first letter that has a direction, as the browser's dir="auto" decides."""
+    directions = (unicodedata.bidirectional(character) for character in text.raw)
+    return next((direction != "L" for direction in directions if direction in ("L", "R", "AL")), False)
+
+
+def word_id(side: Side, index: int) -> str:
+    return f"{side[0]}{index}"
+
+
+def counterparts(assessment: Assessment) -> dict[str, list[str]]:
+    links = defaultdict(list)
+    for source, translation in assessment.alignment:
+        ids = word_id("source", source), word_id("translation", translation)
+        links[ids[0]].append(ids[1])
+        links[ids[1]].append(ids[0])
+    return links
+
+
+def running_text(
+    assessment: Assessment,
+    side: Side,
+    styles: Mapping[int, dict[str, object]] | None = None,
+    before: Mapping[int, str] | None = None,
+    after: Mapping[int, str] | None = None,
+) -> str:
+    """`styles` are attributes for words. `before[i]` is HTML for the start of word i, and `after[i]` for gap i."""
+    text: Text = getattr(assessment.pair, side)
+    links, before, after, styles = counterparts(assessment), before or {}, after or {}, styles or {}
+    parts, end = [after.get(0, "")], 0
+    for index, ((start, stop), token) in enumerate(zip(text.words, text.tokens, strict=True)):
+        name = word_id(side, index)
+        word = element("span", escape(token), data_word=name, data_links=" ".join(links[name]), **styles.get(index, {}))
+        parts += [escape(text.raw[end:start]), before.get(index, ""), word, after.get(index + 1, "")]
+        end = stop
+    return element(
+        "p",
+        "".join(parts) + escape(text.raw[end:]),
+        class_=f"qe-text qe-{side}",
+        dir="auto",
+        lang=assessment.source_language if side == "source" else assessment.target_language,
+        tabindex=0,
+        role="group",
+        aria_label=f"The {side}. Arrow keys move between its words.",
+    )

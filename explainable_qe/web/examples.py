@@ -1,0 +1,32 @@
+"""The page's examples, written for this project."""
+
+EXAMPLES = {
+    "Mistranslation": (
+        "The museum is closed on Mondays, but the garden stays open until sunset.",
+        "Das Museum ist montags geschlossen, aber die Küche bleibt bis Sonnenaufgang geöffnet.",
+    ),
+    "Omission": (
+        "Store the medicine in a cool, dry place and keep it away from children.",
+        "Conservez le médicament dans un endroit frais et sec.",
+    ),
+    "Addition": (
+        "El tren a Sevilla sale del andén cuatro.",
+        "The train to Seville leaves from platform four with free drinks for all passengers.",
+    ),
+    "Wrong number": (
+        "Podul a fost construit în 1895 și are o lungime de 750 de metri.",
+        "The bridge was built in 1895 and is 570 metres long.",
+    ),
+    "Clean": (
+        "Researchers have discovered a new species of frog in the mountains of Peru.",
+        "Forscher haben in den Bergen Perus eine neue Froschart entdeckt.",
+    ),
+    "Chinese": (
+        "Heavy snow forced the airport to cancel most flights this morning.",
+        "今天早上，大雪迫使医院取消了大部分航班。",
+    ),
+    "Arabic": (
+        "The new library opens next week near the university.",
+        "تفتح المكتبة الجديدة الأسبوع المقبل بالقرب من المطار.",
+    ),
+}
