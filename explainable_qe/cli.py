@@ -127,15 +127,18 @@ def _serve(options: argparse.Namespace) -> None:
     launch(build_page(_load(options)), options.host, options.port)
 
 
-def _score(options: argparse.Namespace) -> int:
-    systems: Sequence[Sequence[Segment | Failure]]
+def _read_systems(options: argparse.Namespace) -> list[tuple[Path, Sequence[Segment | Failure]]]:
     if options.file and not (options.sources or options.translations):
-        inputs, systems = [options.file], [read_jsonl(options.file, options.encoding)]
-    elif options.sources and options.translations and not options.file:
-        inputs = [*options.translations, options.sources]
+        return [(options.file, read_jsonl(options.file, options.encoding))]
+    if options.sources and options.translations and not options.file:
         systems = read_parallel(options.sources, options.translations, options.encoding)
-    else:
-        raise QEError("Give either a JSON Lines FILE, or parallel text with both -s and -t.")
+        return list(zip(options.translations, systems, strict=True))
+    raise QEError("Give either a JSON Lines FILE, or parallel text with both -s and -t.")
+
+
+def _score(options: argparse.Namespace) -> int:
+    systems = _read_systems(options)
+    inputs = [options.file] if options.file else [options.sources, *options.translations]
 
     def with_languages(row: Segment | Failure) -> Segment | Failure:
         if isinstance(row, Failure):
@@ -146,7 +149,7 @@ def _score(options: argparse.Namespace) -> int:
     failures = 0
     with _output(options.out, options.format, inputs) as out:
         estimator = _load(options)
-        for path, rows in zip(inputs, systems, strict=False):
+        for path, rows in systems:
             results = estimator.assess_many(
                 map(with_languages, rows), lime=options.lime, pretokenized=options.pretokenized
             )

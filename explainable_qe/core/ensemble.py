@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pydantic import StringConstraints
+from pydantic import Field, StringConstraints
 
 from explainable_qe.core.records import Estimate, Floats, Levels, Offsets
 from explainable_qe.core.settings import Settings, validate
@@ -68,7 +68,7 @@ class Ensemble(Settings):
     aligner: dict[str, Any]
     components: dict[Annotated[str, StringConstraints(pattern=r"^[a-z_]+$")], dict[str, Any]]
     measured_pairs: tuple[str, ...] = ()
-    presets: dict[str, Preset] = {}
+    presets: dict[str, Preset] = Field(default_factory=dict)
 
 
 def read_ensemble(folder: Path) -> Ensemble:

@@ -11,14 +11,17 @@ from explainable_qe.core.words import weighted_length
 
 UNKNOWN = "und"
 _SAMPLE = 2000
-_SURE = 0.9
-_SURE_LENGTH = 25
+_NOT_PROSE = regex.compile(r"(?<!\S)\S*(?:://|@|www\.)\S*|<[^<>]*>|\{[^{}]*\}")
+# The detector takes all languages to be equally likely, and so finds Venetian in "Save file".
+_PRIORS = dict.fromkeys(("ar", "de", "es", "fr", "hi", "it", "ja", "ko", "nl", "pl", "pt", "ru", "tr", "zh"), 10)
+_PRIORS |= {"en": 20, "uk": 10}
+_LIKELY, _RULED_OUT = 0.35, 0.01
+_LETTERS_TO_RULE_OUT = 25
 # Too alike for a detector to overrule a user.
 _KIN = (
-    "bs hr sr sl", "da nb nn no", "id ms jv", "hi mr ne sa", "cs sk", "es gl pt an ca oc ext", "af nl", "bg mk sr",
-    "zh yue wuu", "ar ary arz", "fa ps ur", "as bn", "xh zu", "en pcm", "az tr",
+    "bs hr sr sl", "da nb nn no", "id ms jv", "hi mr ne sa", "cs sk", "gl pt", "an ca es ext gl oc", "af nl",
+    "bg mk sr", "zh yue wuu", "ar ary arz", "fa ps ur", "as bn", "xh zu", "en pcm", "az tr",
 )  # fmt: skip
-_NOT_PROSE = regex.compile(r"\S*(?:://|@|www\.)\S*|<[^<>]*>|\{[^{}]*\}")
 
 
 @cache
@@ -26,8 +29,11 @@ def _identifier() -> Any:
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
 
-def known_languages() -> list[str]:
-    return list(_identifier().labels)
+@cache
+def known_languages() -> dict[str, str]:
+    """The languages that can be detected and named, by code."""
+    names = Locale("en").languages
+    return {code: names[code] for code in _identifier().labels if code in names and code != "zxx"}
 
 
 def language_name(language: str) -> str:
@@ -39,18 +45,31 @@ def base_code(language: str) -> str:
     return regex.split("[-_]", language.strip().lower())[0]
 
 
-def detect(text: str) -> tuple[str, bool]:
-    """The likeliest language, and whether the text is long and plain enough to be sure."""
+def _prose(text: str) -> tuple[str, str]:
+    """The start of a text without its addresses and markup, and that prose's letters."""
     prose = _NOT_PROSE.sub(" ", text[:_SAMPLE])
-    letters = "".join(regex.findall(r"[\p{L}\p{M}]+", prose))
-    if not letters:
-        return UNKNOWN, False
-    language, confidence = _identifier().classify(prose)
-    return language, confidence >= _SURE and weighted_length(letters) >= _SURE_LENGTH
+    return prose, "".join(regex.findall(r"[\p{L}\p{M}]+", prose))
 
 
-def differs(detected: str, expected: str) -> bool:
-    """Whether a sure detection rules out the expected language."""
-    code = base_code(expected)
-    related = any(detected in kin.split() and code in kin.split() for kin in _KIN)
-    return code in known_languages() and detected != code and not related
+def _chances(prose: str) -> dict[str, float]:
+    known = known_languages()
+    weights = {code: chance * _PRIORS.get(code, 1) for code, chance in _identifier().rank(prose) if code in known}
+    total = sum(weights.values()) or 1.0
+    return {code: weight / total for code, weight in weights.items()}
+
+
+def detect(text: str) -> str:
+    """The likeliest language, or "und" when none is likely."""
+    prose, letters = _prose(text)
+    chances = _chances(prose) if letters else {UNKNOWN: 1.0}
+    best = max(chances, key=chances.__getitem__)
+    return best if chances[best] >= _LIKELY else UNKNOWN
+
+
+def is_surely_not(text: str, language: str) -> bool:
+    """Whether a text is long and plain enough to rule out a language and its close kin."""
+    code, (prose, letters) = base_code(language), _prose(text)
+    if code not in known_languages() or weighted_length(letters) < _LETTERS_TO_RULE_OUT:
+        return False
+    chances, kin = _chances(prose), {code}.union(*(group.split() for group in _KIN if code in group.split()))
+    return sum(chances.get(each, 0) for each in kin) < _RULED_OUT and max(chances.values()) > 1 - _LIKELY

@@ -103,7 +103,7 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Span:
-    """An error that we show. An omission is an empty span in the translation."""
+    """An error that we show. An omission is an empty span in the translation, tied to the source words left out."""
 
     side: Side
     start: int
@@ -111,6 +111,15 @@ class Span:
     text: str
     severity: Severity
     confidence: float
+    places: range  # the indices of its words, or of an omission's gap
+    left_out: tuple[int, ...] = ()
+
+    @property
+    def is_omission(self) -> bool:
+        return self.start == self.end
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("side", "start", "end", "text", "severity", "confidence")}
 
 
 class Place(NamedTuple):
@@ -169,7 +178,7 @@ class Assessment:
             **self.verdict.to_dict(),
             **dict(zip(("word_tags", "gap_tags", "source_tags"), tags, strict=True)),
             "alignment": [list(link) for link in self.alignment],
-            "spans": [asdict(span) for span in self.spans],
+            "spans": [span.to_dict() for span in self.spans],
             "checks": [{"kind": check.kind, "message": check.message} for check in self.checks],
             "components": {name: estimate.to_dict() for name, estimate in self.components.items()},
             "signature": self.signature,

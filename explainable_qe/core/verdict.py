@@ -10,7 +10,7 @@ from explainable_qe.core.ensemble import Preset, Reading
 from explainable_qe.core.languages import base_code, detect
 from explainable_qe.core.pieces import Piece, join
 from explainable_qe.core.records import Assessment, Bools, Estimate, Floats, Levels, Pair, Segment
-from explainable_qe.core.spans import choose_marks, make_spans, overrule
+from explainable_qe.core.spans import find_spans, level_of, overrule
 
 Readings = Sequence[tuple[Piece, Reading | None]]
 """A piece with an empty side has no reading: it needs no model."""
@@ -18,7 +18,7 @@ Readings = Sequence[tuple[Piece, Reading | None]]
 
 def unmatched(pair: Pair) -> Estimate:
     """The rule for text with nothing on the other side: the lowest score, and all of it wrong."""
-    errors = Levels(*(np.ones(size) for size in pair.sizes))
+    errors = Levels[Floats](*(np.ones(size) for size in pair.sizes))
     errors.gaps[:] = not pair.translation.words
     return Estimate(0.0, errors, errors)
 
@@ -42,19 +42,21 @@ def conclude(
     ]
     checks = run_checks(pair, segment.source_language, segment.target_language)
     errors, major = (overrule(pair, values, checks) for values in (mixed.errors, mixed.major or mixed.errors))
-    marked, grave = choose_marks(pair, errors, major, links, preset.marking)
+    spans = find_spans(pair, errors, major, links, preset.marking)
     tags = apply_thresholds(errors, preset.thresholds)
-    source_language = segment.source_language or detect(pair.source.raw)[0]
-    target_language = segment.target_language or detect(pair.translation.raw)[0]
+    for span in spans:
+        tags[level_of(span)][span.places] = True
+    source_language = segment.source_language or detect(pair.source.raw)
+    target_language = segment.target_language or detect(pair.translation.raw)
     return Assessment(
         id=str(segment.id),
         pair=pair,
         source_language=source_language,
         target_language=target_language,
         verdict=Estimate(mixed.score * math.prod(check.keeps for check in checks), errors, major),
-        tags=Levels(*(tagged | shown for tagged, shown in zip(tags, marked, strict=True))),
+        tags=tags,
         alignment=tuple(links),
-        spans=make_spans(pair, errors, marked, grave),
+        spans=spans,
         checks=checks,
         components=components,
         component_tags={

@@ -1,5 +1,6 @@
 """A model on disk: a folder with config.json, and its adapter and heads in half precision."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
 
@@ -40,7 +41,7 @@ def read_tensors(folder: Path) -> dict[str, Tensor]:
         ) from error
 
 
-def write_model(folder: Path, config: ModelConfig, tensors: dict[str, Tensor]) -> None:
+def write_model(folder: Path, config: ModelConfig, tensors: Mapping[str, Tensor]) -> None:
     with replacing(folder / WEIGHTS) as partial:
         partial.write_bytes(save({name: tensor.detach().half().cpu() for name, tensor in tensors.items()}))
     write_json(folder / CONFIG, config.model_dump(mode="json"))

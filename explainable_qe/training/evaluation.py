@@ -9,7 +9,7 @@ import numpy as np
 from explainable_qe.core.metrics import correlations, explanation_scores, tag_scores
 from explainable_qe.core.progress import track
 from explainable_qe.core.records import Assessment, Bools, Estimate, Levels, Pair, Segment
-from explainable_qe.core.spans import covered
+from explainable_qe.core.spans import level_of
 from explainable_qe.core.words import split_words
 from explainable_qe.estimator import Estimator
 from explainable_qe.training.corpora import eval4nlp, mlqe_pe, mqm, ntrex
@@ -103,12 +103,7 @@ def _figures(examples: list[Example], outputs: list[tuple[Estimate, Levels[Bools
 
 
 def _sound_figures(assessments: list[Assessment]) -> dict[str, float]:
-    marked = sum(
-        int(covered(each.pair.translation, span.start, span.end).sum())
-        for each in assessments
-        for span in each.spans
-        if span.side == "translation"
-    )
+    marked = sum(len(span.places) for each in assessments for span in each.spans if level_of(span) == 0)
     return {
         "unmarked": 1 - marked / sum(len(each.pair.translation) for each in assessments),
         "no major": float(np.mean([all(span.severity != "major" for span in each.spans) for each in assessments])),

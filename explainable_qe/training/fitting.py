@@ -34,7 +34,7 @@ def nelder_mead(cost: Callable[[Floats], float], start: Sequence[float] | Floats
 def fit_mix(
     signals: Sequence[Signals], labels: Sequence[Floats], shares: Sequence[float], loss: Loss = log_loss
 ) -> Mix:
-    """One row for each pair; `shares` say how much its places count. Weights stay positive, so no signal is read backwards."""
+    """One row for each pair, whose places count by its share. Weights stay positive: no signal is read backwards."""
     names = list(signals[0])
     table = np.stack([np.hstack([row[name] for row in signals]) for name in names]).astype(np.float32)
     gold = np.hstack(labels).astype(np.float32)

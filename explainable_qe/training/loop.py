@@ -1,6 +1,8 @@
 """The one training loop."""
 
 import random
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -29,6 +31,17 @@ CHECKPOINT = "checkpoint.pt"
 CHECKPOINT_STEPS = 50
 
 
+@contextmanager
+def _without_denormals() -> Iterator[None]:
+    """GELU's gradient is full of them, and a CPU is several times slower on each."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
+@_without_denormals()
 def train(
     recipe: Recipe, data: Path, out: Path, start: Path | None = None, device: str | None = None
 ) -> dict[str, float]:
@@ -51,7 +64,6 @@ def train(
     checks = {round(len(batches) * (check + 1) / settings.dev_checks) for check in range(settings.dev_checks)}
 
     set_seed(settings.seed)
-    torch.set_flush_denormal(True)  # GELU's gradient is full of denormals, which the CPU is slow at
     network = adapted_network(recipe.model, encoder)
     trained = {name: parameter for name, parameter in network.named_parameters() if parameter.requires_grad}
     optimizer = torch.optim.AdamW(trained.values(), settings.learning_rate, betas=(0.9, 0.98), fused=True)

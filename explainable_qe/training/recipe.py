@@ -29,7 +29,7 @@ class TrainingSettings(Settings):
     epochs: PositiveInt = 1
     batch_tokens: PositiveInt = 1000
     learning_rate: PositiveFloat = 1e-3
-    warmup: float = Field(0.04, ge=0, lt=1)
+    warmup: float = Field(default=0.04, ge=0, lt=1)
     dev_checks: PositiveInt = 3
     bad_weight: PositiveFloat = 1.0
     margin: NonNegativeFloat = 1.0

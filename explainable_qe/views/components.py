@@ -5,11 +5,14 @@ from html import escape
 from explainable_qe.core.records import Assessment, Bools, Floats
 from explainable_qe.views.text import element, heat, running_text
 
+_REGRESSOR = (
+    "Scores the sentence, and never saw a word label. {} Gaps are derived from source words with no counterpart."
+)
 _METHODS = {
-    "attention": "Scores the sentence, and never saw a word label. Words are shaded by the attention they draw. Its gaps are derived from source words with no counterpart.",
-    "lime": "Scores the sentence, and never saw a word label. LIME shades words by how far replacing them moves the score, up or down. Its gaps are derived from source words with no counterpart.",
-    "divergent": "Compares the meaning of the two sides. It learned from synthetic errors in human translations, with no human label.",
-    "levenshtein": "Predicts what a post-editor would delete and insert. It learned from human post-edits and error spans.",
+    "attention": _REGRESSOR.format("Words are shaded by the attention that they draw."),
+    "lime": _REGRESSOR.format("LIME shades words by how far replacing them moves the score, up or down."),
+    "divergent": "Compares the meaning of the two sides. It learned from synthetic errors, with no human label.",
+    "levenshtein": "Predicts what a post-editor would delete and insert. It learned from post-edits and error spans.",
 }
 
 

@@ -11,7 +11,7 @@ HEAT = "232, 104, 12"  # one hue, so that it reads the same with any colour visi
 STRONGEST_HEAT = 0.72  # the opacity at which text on it still meets WCAG AA, light and dark
 
 
-def element(tag: str, content: str = "", **attributes: object) -> str:
+def element(tag: str, content: str = "", /, **attributes: object) -> str:
     """`content` is HTML already; attribute values are text."""
     pairs = (
         f' {name.strip("_").replace("_", "-")}="{escape(str(value))}"'

@@ -10,7 +10,7 @@ from typing import Any
 import gradio as gr
 
 from explainable_qe.core.errors import QEError
-from explainable_qe.core.languages import known_languages, language_name
+from explainable_qe.core.languages import known_languages
 from explainable_qe.core.records import Assessment
 from explainable_qe.estimator import Estimator
 from explainable_qe.views.components import components_html
@@ -35,14 +35,14 @@ class Visit:
 
 
 def build_inspect(estimator: Estimator) -> None:
-    languages = [("Detect the language", _DETECT), *sorted((language_name(code), code) for code in known_languages())]
+    languages = [("Detect the language", _DETECT), *sorted((name, code) for code, name in known_languages().items())]
     boxes, choices = [], []
     with gr.Row(elem_id="qe-inputs"):
         for label, placeholder in (("Source", "The original text"), ("Translation", "Its translation")):
             with gr.Column(min_width=280):
                 name = label.lower()
                 boxes.append(
-                    gr.Textbox(label=label, placeholder=placeholder, lines=3, max_lines=10, elem_id=f"qe-{name}")
+                    gr.Textbox(label=label, placeholder=placeholder, lines=2, max_lines=10, elem_id=f"qe-{name}")
                 )
                 choices.append(
                     gr.Dropdown(
@@ -56,9 +56,8 @@ def build_inspect(estimator: Estimator) -> None:
     with gr.Row(elem_id="qe-actions"):
         button = gr.Button("Check the translation", variant="primary", scale=0, elem_id="qe-check")
         gr.HTML('<p class="qe qe-quiet"><kbd>Ctrl</kbd> + <kbd>Enter</kbd></p>', elem_id="qe-shortcut")
-    with gr.Row(elem_id="qe-examples"):
-        gr.HTML('<p class="qe qe-quiet">Or try:</p>')
-        examples = [gr.Button(name, size="sm", scale=0, min_width=0) for name in EXAMPLES]
+        gr.HTML('<p class="qe qe-quiet">Or try:</p>', elem_id="qe-try")
+        examples = [gr.Button(name, size="sm", elem_classes="qe-example") for name in EXAMPLES]
 
     verdict = gr.HTML(apply_default_css=False, elem_id="qe-verdict")
     with gr.Column(visible=False, elem_id="qe-details") as details:
@@ -82,7 +81,9 @@ def build_inspect(estimator: Estimator) -> None:
             concurrency_id="verdict",
             concurrency_limit=1,
             trigger_mode="always_last",
-            **quiet | {"show_progress": "minimal", "show_progress_on": verdict},
+            api_visibility="private",
+            show_progress="minimal",
+            show_progress_on=verdict,
         ).then(
             partial(_explain, estimator),
             visit,

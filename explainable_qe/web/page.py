@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import gradio as gr
+from gradio.events import api
 
 from explainable_qe.core.errors import QEError
 from explainable_qe.estimator import Estimator
@@ -33,10 +34,11 @@ def build_page(estimator: Estimator) -> gr.Blocks:
         except QEError as error:
             raise gr.Error(str(error), print_exception=False) from error
 
-    with gr.Blocks(title="explainable-qe", analytics_enabled=False, delete_cache=(3600, 3600)) as page:
+    page = gr.Blocks(title="explainable-qe", analytics_enabled=False, delete_cache=(3600, 3600))
+    with page:
         gr.HTML(_HEADER, apply_default_css=False)
         build_inspect(estimator)
-        gr.api(assess, api_name="assess", concurrency_limit=4)
+        api(assess, api_name="assess", concurrency_limit=4)
     page.queue(api_open=False, max_size=_QUEUE_SIZE)
     return page
 

@@ -1,6 +1,5 @@
 """Numbers that were lost or changed, allowing for the ways that languages write them."""
 
-import unicodedata
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
@@ -12,12 +11,23 @@ from explainable_qe.core.records import Check, Pair, Place
 
 _GROUPING = " \u00a0\u202f\u2009'’٬"
 _NUMBER = regex.compile(rf"\d{{1,3}}(?:[{_GROUPING}]\d{{3}}(?!\d))+(?:[.,٫]\d+)?|\d+(?:[.,٫]\d+)*")
+_SCALE_WORDS = (
+    "mil bil tril thou taus tys tis tuh mio mrd mld mln bn bin lakh crore triệu tỷ nghìn",
+    "мил міл млн млрд тыс тис 百 千 万 萬 亿 億 만 억 천 ล้าน พัน หมื่น แสน",
+    "लाख करोड़ हज़ार हजार अरब मिलि बिलि",
+    "ملي ملا ألف آلاف מיל אלף אלפ",
+)
 _SCALE = regex.compile(
-    r"\W?(?:de |di )?(?:[百千万萬亿億만억천]|mil|bil|tril|thou|tau?s|tys|tis|tuh|mio|mrd|ml[dn]|milj|bn|bin|lakh|crore|[kmb]\b"
-    r"|ми|міл|млн|млрд|тыс|тис|مل[يا]|ألف|آلاف|מיל|אל[ףפ]|लाख|करोड़|हज़?ार|अरब|मिलि|बिलि|ล้าน|พัน|หมื่น|แสน|triệu|tỷ|nghìn)",
+    rf"\W?(?:de |di )?(?!mill?i(?![oóa])|miles?\b)(?:{'|'.join(' '.join(_SCALE_WORDS).split())}|[kmb]\b)",
     regex.IGNORECASE,
 )
+_NEGATIVE = regex.compile(r"(?<=(?:[\p{L}:=,] |[(=:\p{Han}])[-−])\d")
+_SPELLED_NEGATIVE = regex.compile(
+    r"\b(?:min|miin|men[eo]|moins|negat|below|unter|under|м[иі]нус)|[零负負–]|マイナス|영하", regex.IGNORECASE
+)
 _TWELVE_HOUR = regex.compile(r"\d ?[ap]\.? ?m\b|[上下]午|[晚早]上|午[前後]|오[전후]", regex.IGNORECASE)
+_TIME = regex.compile(r"\d[:h]\d\d")
+_DOTTED_TIME = regex.compile(r"[012]?\d\.[0-5]\d")
 _NUMBERED_MONTH = regex.compile(r"(?<=tháng )\d+|\d+(?= ?[月월])")
 _SPELLED_UP_TO = 31  # small numbers and days are often written out, and months are often numbered
 
@@ -27,8 +37,7 @@ class _Number(NamedTuple):
     start: int
     end: int
     values: frozenset[Decimal]  # "1,234" is a thousand and more in English, and just over one in German
-    parts: frozenset[Decimal]  # of a date, a time or a list
-    scaled: bool  # by a word such as "million", so that only its digits can be compared
+    scaled: bool = False  # by a word such as "million", so that only its digits can be compared
 
     @property
     def digits(self) -> set[tuple[int, ...]]:
@@ -36,8 +45,9 @@ class _Number(NamedTuple):
 
 
 def check_numbers(pair: Pair) -> Iterator[Check]:
-    source, translation = (_numbers(text.raw) for text in pair)
-    clock = any(_TWELVE_HOUR.search(text.raw) for text in pair)
+    both = f"{pair.source.raw}\n{pair.translation.raw}"
+    clock, signed = _TWELVE_HOUR.search(both) is not None, _SPELLED_NEGATIVE.search(both) is None
+    source, translation = (list(_numbers(text.raw, clock or _TIME.search(both) is not None, signed)) for text in pair)
     lost, new = _unmatched(source, translation, clock), _unmatched(translation, source, clock)
     if lost and new:
         message = f"A number differs: the source has {listed([n.text for n in lost])}, "
@@ -57,41 +67,43 @@ def _is_often_spelled(number: _Number) -> bool:
     return is_small or any(len(digits) == 1 for digits in number.digits)
 
 
-def _numbers(raw: str) -> list[_Number]:
+def _numbers(raw: str, has_times: bool, signed: bool) -> Iterator[_Number]:
     text = without_placeholders(raw)
-    numbers = []
     for match in _NUMBER.finditer(text):
-        plain = "".join(str(unicodedata.decimal(character, character)) for character in match[0]).replace("٫", ".")
-        joined = regex.sub(f"[{_GROUPING}]", "", plain)
-        values = {
-            Decimal(joined.replace(group, "").replace(point, "."))
-            for group, point in (",.", ".,")
-            if regex.fullmatch(
-                rf"(?:\d+|[1-9]\d{{0,2}}(?:[{group}]\d{{2,3}})*[{group}]\d{{3}})(?:[{point}]\d+)?", joined
+        start, end = match.span()
+        if _NUMBERED_MONTH.match(text, start):  # the other language may well name it
+            continue
+        values = _readings(match[0])
+        if values and not (has_times and _DOTTED_TIME.fullmatch(match[0])):
+            negative = signed and _NEGATIVE.match(text, start) is not None
+            signed_values = frozenset(-value if negative else value for value in values)
+            yield _Number(
+                text[start - negative : end], start - negative, end, signed_values, bool(_SCALE.match(text, end))
             )
-        }
-        parts = frozenset(map(Decimal, regex.findall(r"\d+", plain)))
-        month = _NUMBERED_MONTH.match(text, match.start()) is not None
-        if not month:  # the other language may well name it
-            numbers.append(
-                _Number(match[0], *match.span(), frozenset(values), parts, bool(_SCALE.match(text, match.end())))
-            )
-    return numbers
+        else:  # a date, a time or a list
+            for part in regex.compile(r"\d+").finditer(text, start, end):
+                yield _Number(part[0], *part.span(), frozenset([Decimal(part[0])]))
+
+
+def _readings(written: str) -> set[Decimal]:
+    """Its value with a decimal point and with a decimal comma, where each makes sense."""
+    plain = regex.sub(f"[{_GROUPING}]", "", written).replace("٫", ".")
+    return {
+        Decimal(plain.replace(group, "").replace(point, "."))
+        for group, point in (",.", ".,")
+        if regex.fullmatch(rf"(?:\d+|(?!0)\d{{1,3}}(?:[{group}]\d{{2,3}})*[{group}]\d{{3}})(?:[{point}]\d+)?", plain)
+    }
 
 
 def _unmatched(ours: list[_Number], theirs: list[_Number], clock: bool) -> list[_Number]:
     values = {value for number in theirs for value in number.values}
-    pieces = values | {part for number in theirs for part in number.parts}
     digits = {each for number in theirs for each in number.digits}
     scaled_digits = {each for number in theirs if number.scaled for each in number.digits}
     if clock:
-        pieces |= {hour + shift for hour in pieces if hour <= 24 for shift in (12, -12)} | {Decimal(0)}
+        values |= {hour + shift for hour in values if hour <= 24 for shift in (12, -12)}
     return [
         number
         for number in ours
-        if not (
-            number.values & values
-            or number.digits & (digits if number.scaled else scaled_digits)
-            or number.parts - {Decimal(0)} <= pieces  # "10.30" for "10:30", and "3.5.2021" for "3/5/2021"
-        )
+        if number.text != "00"  # minutes, which a time may leave out
+        and not (number.values & values or number.digits & (digits if number.scaled else scaled_digits))
     ]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rapidfuzz.distance import Indel
 
 from explainable_qe.core.checks.placeholders import without_placeholders
-from explainable_qe.core.languages import base_code, detect, differs
+from explainable_qe.core.languages import base_code, detect, is_surely_not, language_name
 from explainable_qe.core.records import Check, Pair, Place
 from explainable_qe.core.words import split_words, weighted_length
 
@@ -16,16 +16,13 @@ _SHORTEST, _LONGEST, _LENGTH_SLACK = 0.4, 2.5, 30
 
 def check_language(pair: Pair, source_language: str | None, target_language: str | None) -> Iterator[Check]:
     whole = (Place("translation", 0, len(pair.translation.raw), "major"),)
-    same_on_purpose = target_language and base_code(target_language) == base_code(
-        source_language or detect(pair.source.raw)[0]
-    )
-    if not same_on_purpose and _is_copy(pair):
+    source, translation = (text.raw for text in pair)
+    if _is_copy(pair) and base_code(target_language or "") != base_code(source_language or detect(source)):
         yield Check("copied_source", "The source was copied, not translated.", 0.2, whole)
-    elif target_language:
-        found, sure = detect(pair.translation.raw)
-        if sure and differs(found, target_language):
-            message = f"The translation is in the wrong language: it reads as '{found}', not '{target_language}'."
-            yield Check("wrong_language", message, 0.2, whole)
+    elif target_language and is_surely_not(translation, target_language):
+        found, wanted = language_name(detect(translation)), language_name(target_language)
+        message = f"The translation is in the wrong language: it reads as {found}, not {wanted}."
+        yield Check("wrong_language", message, 0.2, whole)
 
 
 def _is_copy(pair: Pair) -> bool:

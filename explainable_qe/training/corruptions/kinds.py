@@ -13,13 +13,17 @@ from explainable_qe.training.corruptions.change import SOURCE, TRANSLATION, Chan
 _NEGATORS = {
     "en": "not never no", "de": "nicht nie kein keine keinen", "fr": "pas jamais", "es": "no nunca", "it": "non",
     "pt": "não nunca", "nl": "niet geen nooit", "ro": "nu", "et": "ei mitte", "pl": "nie", "ru": "не", "uk": "не",
-    "zh": "不 没有 没 未", "ko": "안", "vi": "không", "th": "ไม่", "hi": "नहीं", "ar": "لا لم لن", "he": "לא", "tr": "değil",
+    "zh": "不 没有 没 未", "ko": "안", "vi": "không", "th": "ไม่", "hi": "नहीं", "tr": "değil",
+    "ar": "لا لم لن", "he": "לא",
 }  # fmt: skip
-_AUXILIARIES = frozenset(["is", "are", "was", "were", "has", "have", "had", "will", "would", "can", "could", "should", "must", "may", "might", "does", "did"])
+_AUXILIARIES = (
+    "is", "are", "was", "were", "has", "have", "had", "does", "did",
+    "will", "would", "can", "could", "should", "must", "may", "might",
+)  # fmt: skip
 
 
 def _read_contrasts() -> dict[str, list[str]]:
-    contrasts = defaultdict(list)
+    contrasts: dict[str, list[str]] = defaultdict(list)
     for line in (Path(__file__).parent / "contrasts.txt").read_text(encoding="utf-8").splitlines()[1:]:
         for word in line.split():
             contrasts[word.lower()] += [other for other in line.split() if other != word]

@@ -1,0 +1,82 @@
+import pytest
+
+from explainable_qe.core.checks import run_checks
+from explainable_qe.core.languages import detect
+from explainable_qe.core.records import Pair
+from explainable_qe.core.words import split_words
+
+SOURCE = "The ferry leaves the harbour early on weekdays."
+
+
+def checks(source, translation, *languages):
+    return run_checks(Pair(split_words(source), split_words(translation)), *(languages or (None, None)))
+
+
+@pytest.mark.parametrize(
+    ("source", "translation"),
+    [
+        ("It costs 2,499.90 in all.", "Es kostet insgesamt 2.499,90."),
+        ("About 12,000 came.", "Environ 12\u202f000 sont venus."),
+        ("He owns 4 goats and 1,000 sheep.", "Er hat vier Ziegen und tausend Schafe."),
+        ("Room 215 is free.", "الغرفة ٢١٥ شاغرة."),
+        ("We meet at 4:30 p.m.", "Wir treffen uns um 16.30 Uhr."),
+        ("It sold 2.5 million copies.", "它售出了250万册。"),
+        ("Born on 7 March 1988.", "Geboren am 07.03.1988."),
+        ("In April he bought 2 cars.", "4月他买了两辆车。"),
+        ("Save 20% during May.", "Im Mai 20 % sparen."),
+        ("See https://example.org/a?b=1.", "详见https://example.org/a?b=1。"),
+        ('Hi %1$s, <a title="Open">{count}</a>', 'Hallo %1$s, <a title="Öffnen">{count}</a>'),
+        ("No, no, no, no!", "Nein, nein, nein, nein!"),
+        ("Rio de Janeiro", "Rio de Janeiro"),
+        ("OK", "OK"),
+        ("It is -15 degrees.", "Es sind minus 15 Grad."),
+        ("Ages 10-15, from 9:00.", "De 10 à 15 ans, dès 9 h."),
+    ],
+)
+def test_sound_translations_pass(source, translation):
+    assert checks(source, translation) == ()
+
+
+@pytest.mark.parametrize(
+    ("source", "translation", "kind", "marked"),
+    [
+        ("Add 25 g of salt.", "Ajoutez 250 g de sel.", "number", ["250"]),
+        ("Add 2.5 g of salt.", "Ajoutez 25 g de sel.", "number", ["25"]),
+        ("Add 2.5 g of salt.", "Ajoutez 5,2 g de sel.", "number", ["5,2"]),
+        ("Add 0.5 g of salt.", "Ajoutez 5 g de sel.", "number", ["5"]),
+        ("Add 5 g of salt.", "Ajoutez 0,05 g de sel.", "number", ["0,05"]),
+        ("It is -15 degrees.", "Il fait 15 degrés.", "number", ["15"]),
+        ("Give 20 milligrams.", "Geben Sie 200 Milligramm.", "number", ["200"]),
+        ("It opened in 1987.", "Il a ouvert.", "number", []),
+        ("Bye {user}!", "Tschüss {Benutzer}!", "placeholder", ["{user}", "{Benutzer}"]),
+        ("%s of %s", "%s von", "placeholder", ["%s"]),
+        ("Go to www.a.org now", "Gehe jetzt zu www.b.org", "url", ["www.a.org", "www.b.org"]),
+        ("It rains a lot.", "Es regnet sehr viel sehr viel sehr viel.", "repetition", ["sehr viel sehr viel"]),
+        (SOURCE, SOURCE.upper().capitalize(), "copied_source", [SOURCE]),
+        (SOURCE, "Fähre.", "too_short", []),
+        ("Yes.", "Ja, und außerdem möchte ich noch etwas ganz anderes sagen.", "too_long", []),
+        (SOURCE, " \u200b", "empty", []),
+    ],
+)
+def test_faults_are_named_and_placed(source, translation, kind, marked):
+    [check] = checks(source, translation)
+    texts = {"source": source, "translation": translation}
+    assert check.kind == kind
+    assert [texts[place.side][place.start : place.end] for place in check.places if place.severity] == marked
+
+
+def test_the_wrong_language_needs_a_stated_one_and_a_clear_case():
+    spanish = "El transbordador sale temprano del puerto los días laborables."
+    [check] = checks(SOURCE, spanish, "en", "de-AT")
+    assert check.message == "The translation is in the wrong language: it reads as Spanish, not German."
+    assert checks(SOURCE, spanish) == checks(SOURCE, spanish, "en", "ES") == checks(SOURCE, spanish, "en", "xyz") == ()
+    assert checks("Pause", "Pausa", "en", "de") == ()
+
+
+def test_a_copy_is_fine_between_variants_of_one_language():
+    assert checks(SOURCE, SOURCE, "en-GB", "en-US") == ()
+
+
+@pytest.mark.parametrize(("text", "language"), [(SOURCE, "en"), ("今天下雨了。", "zh"), ("12 + 7", "und"), ("", "und")])
+def test_detection(text, language):
+    assert detect(text) == language

@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+import torch
+import toy
+import transformers
+
+from explainable_qe.core.errors import QEError
+from explainable_qe.core.records import Pair
+from explainable_qe.core.words import split_words
+from explainable_qe.neural import encoder as encoder_module
+from explainable_qe.neural.alignment import align
+from explainable_qe.neural.batching import by_tokens
+from explainable_qe.neural.encoder import Encoder
+from explainable_qe.neural.hardware import choose_device
+from explainable_qe.neural.proposer import replace_words
+from explainable_qe.neural.settings import EncoderSettings
+from explainable_qe.neural.subwords import Subwords
+
+CPU = torch.device("cpu")
+PAIRS = [
+    Pair(split_words("apple bread cloud"), split_words("cloudo appleo")),
+    Pair(split_words("drum xyz."), split_words("drumo eagleo fieldo glasso")),
+]
+
+
+@pytest.mark.parametrize(("name", "opener"), [("masked", 1), ("sentences", 0)])
+def test_packed_layers_give_what_transformers_gives_one_pair_at_a_time(lab, monkeypatch, name, opener):
+    monkeypatch.setattr(encoder_module, "fast_precision", lambda _: torch.float32)
+    encoder = Encoder(EncoderSettings(name=str(lab / name), shared_layers=1), CPU)
+    layout = encoder.tokenizer.lay_out(PAIRS, CPU)
+    packed = encoder.upper_layers()(encoder.encode(layout).hidden, layout.lengths)
+    reference = transformers.AutoModel.from_pretrained(lab / name)
+    for pair, ours in zip(PAIRS, packed.split(layout.lengths), strict=True):
+        source, translation = (encoder.tokenizer.split(text).ids for text in pair)
+        first, second = [0, *source, 2], [*[2] * opener, *translation, 2]
+        types = torch.tensor([[0] * len(first) + [1 - opener] * len(second)])
+        theirs = reference(torch.tensor([first + second]), token_type_ids=types).last_hidden_state[0]
+        torch.testing.assert_close(ours, theirs, atol=1e-4, rtol=1e-4)
+
+
+def test_alignment_follows_the_words_not_their_order(lab):
+    encoder = Encoder(EncoderSettings(**toy.encoder_settings(lab, "sentences")), CPU)
+    assert align(encoder.encode(encoder.tokenizer.lay_out(PAIRS, CPU)))[0].links == [(0, 1), (2, 0)]
+
+
+def test_special_tokens_in_text_stay_text_and_invisible_words_keep_a_place(shipped):
+    for encoder in shipped.panel.shelf.encoders.values():
+        tokenizer = encoder.tokenizer
+        subwords = tokenizer.split(split_words("</s> <mask> [SEP] <s> \u200b end", pretokenized=True))
+        assert not set(subwords.ids) & (tokenizer.special - {tokenizer.unknown})
+        assert (subwords.ranges[:, 0] < subwords.ranges[:, 1]).tolist() == [True] * 6
+
+
+def test_a_long_run_of_thai_is_not_one_unknown_word(shipped):
+    tokenizer = shipped.panel.aligner.tokenizer
+    assert tokenizer.unknown not in tokenizer.split(split_words("แมวกินปลาที่บ้าน" * 10)).ids
+
+
+def test_replacing_words_keeps_the_other_words_ranges():
+    text = Subwords([10, 11, 12, 13, 14, 15], np.array([[0, 1], [1, 4], [4, 6]]))
+    replaced = replace_words(text, {1: 7, 2: 8})
+    assert (replaced.ids, replaced.ranges.tolist()) == ([10, 7, 8], [[0, 1], [1, 2], [2, 3]])
+
+
+def test_batches_are_counted_in_tokens():
+    assert list(by_tokens([3, 4, 9, 1, 1], lambda size: size, 8)) == [[3, 4], [9], [1, 1]]
+
+
+def test_a_missing_device_is_a_clear_error():
+    with pytest.raises(QEError, match="'cuda:99' is not available"):
+        choose_device("cuda:99")

@@ -1,0 +1,62 @@
+import zlib
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from explainable_qe.core.pieces import cut, join
+from explainable_qe.core.records import Estimate, Levels, Pair
+from explainable_qe.core.words import split_words
+
+SENTENCES = [f"Topic{n} begins here and item{n} follows with thing{n} and case{n} too." for n in range(30)]
+
+
+def embed(texts):
+    vectors = np.zeros((len(texts), 512))
+    for row, text in zip(vectors, texts, strict=True):
+        for token in text.tokens:
+            row[zlib.crc32(token.encode()) % 512] += 3 if token[-1].isdigit() else 1
+    return vectors
+
+
+def pieces_of(source, translation, window=60):
+    pair = Pair(split_words(source), split_words(translation))
+    return pair, cut(pair, embed, lambda part: len(part.source) + len(part.translation) <= window)
+
+
+def raw_pieces(source, translation, window=60):
+    pair, pieces = pieces_of(" ".join(source), " ".join(translation), window)
+    return [tuple(text.raw for text in piece.of(pair)) for piece in pieces]
+
+
+def test_a_short_pair_is_read_whole():
+    assert len(raw_pieces(SENTENCES[:2], SENTENCES[:2])) == 1
+
+
+def test_sentences_stay_paired_across_a_merge_and_an_omission():
+    merged = f"{SENTENCES[1][:-1]}, {SENTENCES[2]}"
+    pieces = raw_pieces(SENTENCES[:8], [SENTENCES[0], merged, *SENTENCES[3:5], *SENTENCES[6:8]])
+    assert (" ".join(SENTENCES[1:3]), merged) in pieces
+    assert pieces[-1] == (SENTENCES[7], SENTENCES[7])
+    assert all(translation[:6] in source for source, translation in pieces)
+
+
+def test_a_translation_that_stops_early_leaves_the_rest_unmatched():
+    pieces = raw_pieces(SENTENCES, SENTENCES[:3], window=500)
+    assert pieces[0] == (SENTENCES[0], SENTENCES[0])
+    assert pieces[-1][1] == ""
+
+
+@given(*[st.lists(st.sampled_from(["Ab ", "c ", ". ", "。", "字", "\n"]), min_size=1, max_size=150).map("".join)] * 2)
+def test_pieces_cover_every_word_once_and_fit(source, translation):
+    pair, pieces = pieces_of(f"A {source}", translation, window=12)
+    for side, text in enumerate(pair):
+        assert [word for piece in pieces for word in range(*piece[side])] == list(range(len(text)))
+    assert all(sum(map(len, piece.of(pair))) <= 12 for piece in pieces if all(piece.of(pair)))
+
+
+def test_joining_keeps_every_place_and_length_does_not_move_the_score():
+    piece = Estimate(80.0, Levels(np.array([0.1]), np.array([0.2, 0.7]), np.array([0.3])))
+    joined = join([piece] * 3)
+    assert joined.score == 80
+    assert joined.errors.gaps.tolist() == [0.2, 0.7, 0.7, 0.7]

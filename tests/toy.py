@@ -1,0 +1,139 @@
+"""Tiny encoders and a toy language pair, written out in the real corpora's layouts.
+
+The toy translation of a word is the word with an "o" after it. A faulty system writes junk words instead.
+"""
+
+import gzip
+import io
+import random
+import tarfile
+
+import torch
+from tokenizers import Tokenizer, models, pre_tokenizers
+from transformers import BertConfig, BertModel, PreTrainedTokenizerFast, XLMRobertaConfig, XLMRobertaForMaskedLM
+
+from explainable_qe.training.corpora import mlqe_pe
+
+WORDS = ["apple", "bread", "cloud", "drum", "eagle", "field", "glass", "horse", "iron", "judge", "knife", "lemon"]
+JUNK = ["zorp", "blick", "quux"]
+WINDOW = 96
+
+
+def sentence(chance):
+    return chance.sample(WORDS, chance.randint(4, 8))
+
+
+def translate(words):
+    return [f"{word}o" for word in words]
+
+
+def faulty(chance):
+    """A source, a faulty translation, its post-edit and which words are wrong."""
+    source, rate = sentence(chance), chance.choice([0, 0.2, 0.5])
+    bad = [chance.random() < rate for _ in source]
+    good = translate(source)
+    return source, [chance.choice(JUNK) if wrong else word for word, wrong in zip(good, bad, strict=True)], good, bad
+
+
+def write_encoders(folder):
+    """A masked language model in XLM-R's shape, and a sentence encoder in LaBSE's."""
+    special = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
+    vocabulary = [
+        *special,
+        *(f"▁{word}" for word in [*WORDS, *translate(WORDS), *JUNK]),
+        "▁",
+        *"abcdefghijklmnopqrstuvwxyz.",
+    ]
+    backend = Tokenizer(models.Unigram([(piece, -1.0) for piece in vocabulary], unk_id=3))
+    backend.pre_tokenizer = pre_tokenizers.Metaspace()
+    names = dict(zip(["cls_token", "pad_token", "sep_token", "unk_token", "mask_token"], special, strict=True))
+    shape = {"vocab_size": len(vocabulary), "hidden_size": 32, "intermediate_size": 64, "pad_token_id": 1}
+    shape |= {"num_hidden_layers": 3, "num_attention_heads": 2}
+    torch.manual_seed(0)
+    masked = XLMRobertaForMaskedLM(XLMRobertaConfig(**shape, max_position_embeddings=WINDOW + 2))
+    sentences = BertModel(BertConfig(**shape, max_position_embeddings=WINDOW))
+    # As in a real multilingual encoder, a word lies close to its translation.
+    table, count = sentences.embeddings.word_embeddings.weight.data.mul_(5), len(WORDS)
+    table[5 + count : 5 + 2 * count] = table[5 : 5 + count] + 0.02 * torch.randn(count, 32)
+    for name, model in (("masked", masked), ("sentences", sentences)):
+        model.save_pretrained(folder / name)
+        PreTrainedTokenizerFast(tokenizer_object=backend, **names).save_pretrained(folder / name)
+
+
+def write_archive(path, files):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tarfile.open(path, "w:gz") as archive:
+        for name, lines in files.items():
+            content = "".join(f"{line}\n" for line in lines).encode()
+            member = tarfile.TarInfo(f"inner/{name}")
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+
+
+def write_corpora(folder):
+    chance = random.Random(0)
+    for languages in mlqe_pe.PAIRS:
+        for split, size in (("train", 400 if languages == "ro-en" else 5), ("dev", 40), ("test", 20)):
+            write_mlqe_pe(folder, languages, split, [faulty(chance) for _ in range(size)])
+    for languages in ("et-en", "ro-en"):
+        rows = [faulty(chance) for _ in range(30)]
+        tags = [" ".join(str(int(wrong)) for wrong in row[3]) for row in rows]
+        files = {"dev.src": [" ".join(row[0]) for row in rows], "dev.mt": [" ".join(row[1]) for row in rows]}
+        files |= {"dev.da": [quality(row[3]) for row in rows], "dev.src-tags": tags, "dev.tgt-tags": tags}
+        write_archive(folder / f"eval4nlp/data/dev/{languages}-dev.tar.gz", files)
+    lines = [sentence(chance) for _ in range(1997)]
+    (folder / "ntrex").mkdir()
+    for name, side in (("src.eng", lines), ("ref.deu", map(translate, lines))):
+        text = "".join(" ".join(words) + "\r\n" for words in side)
+        (folder / f"ntrex/newstest2019-{name}.txt.gz").write_bytes(gzip.compress(text.encode()))
+
+
+def quality(bad):
+    return 95 - 90 * sum(bad) / len(bad)
+
+
+def write_mlqe_pe(folder, languages, split, rows):
+    def tags(bad):
+        return ["BAD" if wrong else "OK" for wrong in bad]
+
+    files = {
+        f"{split}.{suffix}": [" ".join(row[index]) for row in rows] for index, suffix in enumerate(["src", "mt", "pe"])
+    }
+    files[f"{split}.tags"] = [f"OK {' OK '.join(tags(row[3]))} OK" for row in rows]
+    files[f"{split}.source_tags"] = [" ".join(tags(row[3])) for row in rows]
+    files[f"{split}.hter"] = [sum(row[3]) / len(row[3]) for row in rows]
+    write_archive(folder / f"mlqe-pe/data/post-editing/{split}/{languages}-{split}.tar.gz", files)
+    table = [
+        "original\tmean\tz_mean",
+        *(f'"{row[0][0]}\t{quality(row[3])}\t{quality(row[3]) / 25 - 3}' for row in rows),
+    ]
+    write_archive(
+        folder / f"mlqe-pe/data/direct-assessments/{split}/{languages}-{split}.tar.gz", {"x.df.short.tsv": table}
+    )
+
+
+def encoder_settings(folder, name):
+    return {"name": str(folder / name), "shared_layers": 1, "apart": name == "sentences"}
+
+
+def recipe_text(folder, component=None, encoder="masked", corpus="mlqe-pe", **training):
+    def table(values):
+        return (
+            "{"
+            + ", ".join(
+                f"{key} = {str(value).lower() if isinstance(value, bool) else repr(value)}"
+                for key, value in values.items()
+            )
+            + "}"
+        )
+
+    aligner, proposer = (table(encoder_settings(folder, name)) for name in ("sentences", "masked"))
+    data = 'pairs = ["en-de", "de-en"], rows = 400' if corpus == "ntrex" else 'pairs = ["ro-en"]'
+    text = f"helpers = {{aligner = {aligner}, proposer = {proposer}}}\n"
+    text += f'data = [{{corpus = "{corpus}", {data}, dev_rows = 40}}]\n'
+    if component:
+        text += (
+            f'model = {{component = "{component}", rank = 4, encoder = {table(encoder_settings(folder, encoder))}}}\n'
+        )
+        text += f"training = {table({'batch_tokens': 256, 'learning_rate': 0.005, 'epochs': 4} | training)}\n"
+    return text
