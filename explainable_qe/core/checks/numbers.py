@@ -1,5 +1,6 @@
 """Numbers that were lost or changed, allowing for the ways that languages write them."""
 
+from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
@@ -29,6 +30,10 @@ _TWELVE_HOUR = regex.compile(r"\d ?[ap]\.? ?m\b|[上下]午|[晚早]上|午[前�
 _TIME = regex.compile(r"\d[:h]\d\d")
 _DOTTED_TIME = regex.compile(r"[012]?\d\.[0-5]\d")
 _NUMBERED_MONTH = regex.compile(r"(?<=tháng )\d+|\d+(?= ?[月월])")
+_IMPERIAL = regex.compile(r"\W{0,2}(?:f[eo]{2}t|ft|inch(?:es)?|(?:mile|yard|acre|pound|lb|ounce|gallon)s?|oz|mph|F)\b")
+_METRIC = regex.compile(
+    r"\W{0,2}(?:(?:[ck]?m|k?g|m?l|ha|C|[кс]?м|кг)\b|[cz]enti|kilo|m[eèé]+t|lit|hek|hect|公|米|キロ|センチ)", regex.I
+)
 _SPELLED_UP_TO = 31  # small numbers and days are often written out, and months are often numbered
 
 
@@ -49,6 +54,11 @@ def check_numbers(pair: Pair) -> Iterator[Check]:
     clock, signed = _TWELVE_HOUR.search(both) is not None, _SPELLED_NEGATIVE.search(both) is None
     source, translation = (list(_numbers(text.raw, clock or _TIME.search(both) is not None, signed)) for text in pair)
     lost, new = _unmatched(source, translation, clock), _unmatched(translation, source, clock)
+    if new and not lost:  # a number that the source has twice may have been changed once
+        had, has = (Counter(number.values for number in side) for side in (source, translation))
+        lost = [number for number in source if had[number.values] > has[number.values] > 0]
+    if _is_conversion(pair, lost, new):
+        return
     if lost and new:
         message = f"A number differs: the source has {listed([n.text for n in lost])}, "
         message += f"but the translation has {listed([n.text for n in new])}."
@@ -60,6 +70,15 @@ def check_numbers(pair: Pair) -> Iterator[Check]:
     elif new := [number for number in new if not _is_often_spelled(number)]:
         places = tuple(Place("translation", number.start, number.end) for number in new)
         yield Check("number", f"The source lacks the number {listed([n.text for n in new])}.", places=places)
+
+
+def _is_conversion(pair: Pair, lost: list[_Number], new: list[_Number]) -> bool:
+    """Whether an imperial measure seems to have become a metric one, or the other way round."""
+
+    def has_unit(pattern: regex.Pattern[str], side: int) -> bool:
+        return any(pattern.match(pair[side].raw, number.end) for number in (lost, new)[side])
+
+    return any(has_unit(_IMPERIAL, side) and has_unit(_METRIC, 1 - side) for side in (0, 1))
 
 
 def _is_often_spelled(number: _Number) -> bool:
