@@ -74,6 +74,12 @@ def test_text_as_people_save_it(write, encoding, ending):
     assert [row.source for row in read_parallel(path, [path])[0]] == lines
 
 
+@pytest.mark.parametrize("text", ["ÀÉÎÕÜ ÀÉÎÕÜ", "¶§± ☃☃", "<meta charset=cp1251> é"])
+def test_valid_utf8_is_never_taken_for_something_else(write, text):
+    path = write("text", text)
+    assert read_parallel(path, [path])[0][0].source == text
+
+
 def test_lines_end_at_line_feeds_only(write):
     path = write("text", "one\u2028two\x85three\x0cfour\rfive\n")
     assert len(read_parallel(path, [path])[0]) == 1

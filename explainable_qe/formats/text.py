@@ -1,6 +1,7 @@
 """A file's lines."""
 
 import io
+import math
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -9,14 +10,17 @@ from explainable_qe.core.errors import QEError
 from explainable_qe.core.progress import note
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251", "gb18030", "cp932"]
+_MOST_CHAOS = 0.2  # the library's own default
 
 
 def read_lines(path: Path, encoding: str | None = None) -> list[str]:
     """Lines end at LF or CRLF only: U+2028, U+0085 and form feeds are part of a segment."""
     content = path.read_bytes()
     if not encoding:
-        guess = from_bytes(content, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-        if guess is None:
+        # Every reading is kept, so that valid UTF-8 wins however odd its text looks.
+        readings = from_bytes(content, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
+        guess = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
+        if guess is None or (guess.chaos > _MOST_CHAOS and not guess.encoding.startswith("utf")):
             raise QEError(f"{path} is not text in a common encoding. Save it as UTF-8, or name its --encoding.")
         encoding = guess.encoding
         if not encoding.startswith("utf"):
