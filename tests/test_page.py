@@ -37,7 +37,9 @@ def page(browser, address):
     """Every test also holds the page to no script error and no request to another host."""
     page, faults = browser.new_page(), []
     page.on("pageerror", faults.append)
-    page.on("request", lambda request: request.url.startswith((address, "data:", "blob:")) or faults.append(request.url))
+    page.on(
+        "request", lambda request: request.url.startswith((address, "data:", "blob:")) or faults.append(request.url)
+    )
     page.goto(address)
     yield page
     page.close()
@@ -64,7 +66,9 @@ def test_the_verdict_the_components_and_the_matrix(page, shipped):
         panel = page.locator(f'[data-component="{name}"]')
         expect(panel.locator(".qe-score b")).to_have_text(str(round(estimate.score)))
         expect(panel.locator(".qe-gap")).to_have_count(9)
-        expect(panel.locator('[data-word="t5"]')).to_have_attribute("title", re.compile(f"^{estimate.errors.words[5]:.0%}"))
+        expect(panel.locator('[data-word="t5"]')).to_have_attribute(
+            "title", re.compile(f"^{estimate.errors.words[5]:.0%}")
+        )
     expect(page.locator("#qe-matrix .ytick text")).to_contain_text(["ensemble", *assessment.components])
     assert page.locator("#qe-matrix .xtick text").all_text_contents() == list(assessment.pair.translation.tokens)
 
@@ -126,7 +130,9 @@ def test_users_text_stays_text(page):
 
 
 def test_a_new_request_cancels_lime(page):
-    check(page, " ".join(EXAMPLES[name][0] for name in EXAMPLES) * 3, " ".join(EXAMPLES[name][1] for name in EXAMPLES) * 3)
+    check(
+        page, " ".join(EXAMPLES[name][0] for name in EXAMPLES) * 3, " ".join(EXAMPLES[name][1] for name in EXAMPLES) * 3
+    )
     expect(page.locator(".qe-status[data-running]")).to_be_visible()
     check(page, SOURCE, RIGHT)
     expect(page.locator(LIME_DONE)).to_be_visible()

@@ -16,7 +16,11 @@ def marked(assessment, side="translation"):
 
 @pytest.mark.parametrize(
     "translation",
-    [SOUND, "La profesora abrió la ventana porque el aula estaba demasiado caliente.", "老师打开了窗户，因为教室里太热了。"],
+    [
+        SOUND,
+        "La profesora abrió la ventana porque el aula estaba demasiado caliente.",
+        "老师打开了窗户，因为教室里太热了。",
+    ],
 )
 def test_a_sound_translation_looks_clean(shipped, translation):
     assessment = shipped.assess(SOURCE, translation)

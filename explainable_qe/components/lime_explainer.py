@@ -20,8 +20,7 @@ from explainable_qe.neural.subwords import Subwords
 
 SEED = 0
 _STRIDE = 6  # words this far apart are proposed in one pass
-_REPLACED_SHARE = 0.15
-_ROUNDS = 3  # times that every word is replaced alone or in company, each with fresh company
+_SET_SIZE = 3
 _KERNEL_WIDTH = 0.75
 
 
@@ -67,7 +66,7 @@ class LimeExplainer:
             (blank.side, word, piece)
             for blank, proposals in zip(blanks, self.proposer.propose(blanks), strict=True)
             for word, [piece] in zip(blank.words, proposals, strict=True)
-            if piece not in sides[blank.side].ids[slice(*sides[blank.side].ranges[word])]
+            if [piece] != sides[blank.side].ids[slice(*sides[blank.side].ranges[word])]
         )
 
     @torch.no_grad()
@@ -86,13 +85,14 @@ class LimeExplainer:
 
 
 def _design(count: int) -> Floats:
-    """The pair itself, then rounds that each replace every word exactly once, in random small sets."""
-    chance, rows = np.random.default_rng(SEED), [np.ones(count)]
-    for _ in range(_ROUNDS * bool(count)):
-        for chosen in np.array_split(chance.permutation(count), min(count, round(1 / _REPLACED_SHARE))):
-            rows.append(np.ones(count))
-            rows[-1][chosen] = 0
-    return np.array(rows)
+    """The pair itself, every word in two random small sets for a quick first estimate, and then every word alone."""
+    chance = np.random.default_rng(SEED)
+    rounds = [chance.permutation(count) for _ in range(2)]
+    sets = [order[first : first + _SET_SIZE] for order in rounds for first in range(0, count, _SET_SIZE)]
+    design = np.ones((1 + len(sets), count))
+    for row, chosen in zip(design[1:], sets, strict=True):
+        row[chosen] = 0
+    return np.vstack([design, 1 - np.eye(count)])
 
 
 def _perturb(
