@@ -123,12 +123,14 @@ class Estimator:
         transquest = self.panel.components.get("transquest")
         if not (one_pass and isinstance(transquest, TransQuest)):
             raise QEError("LIME explains transquest, which these models do not include.")
+        with self.panel.turn:  # so that two first requests build it once
+            explainer = self._lime
         pieces = self.panel.cut(pair)
         parts = [piece.select(one_pass.errors) for piece in pieces]  # each gives way to LIME's as its turn comes
         for index, piece in enumerate(pieces):
             if not all(piece.of(pair)):
                 continue
-            for step in self._lime.explain(piece.of(pair)):
+            for step in explainer.explain(piece.of(pair)):
                 parts[index] = parts[index]._replace(words=step.words, source=step.source)
                 words, _, source = join_levels(parts)
                 errors = Levels(

@@ -29,6 +29,20 @@ def checks(source, translation, *languages):
         ("No, no, no, no!", "Nein, nein, nein, nein!"),
         ("Rio de Janeiro", "Rio de Janeiro"),
         ("OK", "OK"),
+        ("It costs $12.50 at 10:30.", "Es kostet um 10:30 Uhr 12,50 $."),
+        ("Some 76,000 of 125 million voted.", "1억 2500만 명 중 7만 6천 명이 투표했다."),
+        ("It was 80 degrees Fahrenheit.", "Es waren 27 Grad Celsius."),
+        ("In the 1990s and in 2018-19.", "In den 90er Jahren und 2018/2019."),
+        ("Come on May 12 at 8 o'clock.", "Komm am 12.05. um 20 Uhr."),
+        ("The J-20 flew.", "歼-20起飞了。"),
+        ("Call 555 123 456 now.", "Rufen Sie 555-123-456 an."),
+        ("Take .5 mg.", "Nimm 0,5 mg."),
+        ("It has 1,000,000,000 cells.", "Il a 1 000 000 000 cellules."),
+        ("I know that she who bought the cat left.", "Ich weiß, dass die, die die Katze kaufte, ging."),
+        ("%s of %s, {{ user }}: press <Enter>", "%2$s von %1$s, {{user}}: <Eingabe> drücken"),
+        ("{n, plural, one {item} other {items}}", "{n, plural, one {Ding} other {Dinge}}"),
+        ("The www.example.com site", "Die www.example.com-Seite"),
+        *[(name, name) for name in ("Bank of the North", "pip install numpy", "京都市左京区")],
         ("The trail is 25 miles long.", "Der Weg ist 40 km lang."),
         ("It is -15 degrees.", "Es sind minus 15 Grad."),
         ("Ages 10-15, from 9:00.", "De 10 à 15 ans, dès 9 h."),
@@ -49,6 +63,13 @@ def test_sound_translations_pass(source, translation):
         ("It is -15 degrees.", "Il fait 15 degrés.", "number", ["15"]),
         ("Give 20 milligrams.", "Geben Sie 200 Milligramm.", "number", ["200"]),
         ("Use 5 ml for 5 days.", "Utilisez 5 ml pendant 8 jours.", "number", ["8"]),
+        ("The wall is 5 m high.", "Die Mauer ist 50 m hoch.", "number", ["50"]),
+        ("We sold 1.5 million.", "Wir verkauften 15 Millionen.", "number", ["15"]),
+        ("We sold 1.5 million.", "我们卖了15万。", "number", ["15万"]),
+        ("10 miles for 45 dollars", "16 km für 99 Dollar", "number", ["99"]),
+        ("-5 degrees, the minister said.", "5 Grad, sagte der Minister.", "number", ["5"]),
+        ("Track %02d", "Titel", "placeholder", ["%02d"]),
+        (SOURCE.upper(), SOURCE.upper(), "copied_source", [SOURCE.upper()]),
         ("It opened in 1987.", "Il a ouvert.", "number", []),
         ("Bye {user}!", "Tschüss {Benutzer}!", "placeholder", ["{user}", "{Benutzer}"]),
         ("%s of %s", "%s von", "placeholder", ["%s"]),
@@ -73,6 +94,11 @@ def test_the_wrong_language_needs_a_stated_one_and_a_clear_case():
     assert check.message == "The translation is in the wrong language: it reads as Spanish, not German."
     assert checks(SOURCE, spanish) == checks(SOURCE, spanish, "en", "ES") == checks(SOURCE, spanish, "en", "xyz") == ()
     assert checks("Pause", "Pausa", "en", "de") == ()
+
+
+@pytest.mark.parametrize("language", ["deu", "ger", "German", "nb"])
+def test_other_names_for_a_language_are_understood(language):
+    assert checks(SOURCE, "Le ferry quitte le port tôt en semaine.", "en", language)[0].kind == "wrong_language"
 
 
 def test_a_copy_is_fine_between_variants_of_one_language():

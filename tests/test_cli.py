@@ -80,6 +80,13 @@ def test_valid_utf8_is_never_taken_for_something_else(write, text):
     assert read_parallel(path, [path])[0][0].source == text
 
 
+def test_utf16_without_its_mark_is_refused_not_misread(write):
+    path = write("text", "Plain words".encode("utf-16-le"))
+    with pytest.raises(QEError, match="--encoding utf-16-le"):
+        read_parallel(path, [path])
+    assert read_parallel(path, [path], "utf-16-le")[0][0].source == "Plain words"
+
+
 def test_lines_end_at_line_feeds_only(write):
     path = write("text", "one\u2028two\x85three\x0cfour\rfive\n")
     assert len(read_parallel(path, [path])[0]) == 1

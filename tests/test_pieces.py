@@ -1,6 +1,7 @@
 import zlib
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -39,6 +40,15 @@ def test_sentences_stay_paired_across_a_merge_and_an_omission():
     assert (" ".join(SENTENCES[1:3]), merged) in pieces
     assert pieces[-1] == (SENTENCES[7], SENTENCES[7])
     assert all(translation[:6] in source for source, translation in pieces)
+
+
+@pytest.mark.parametrize("ending", [",", "", "\n"])
+def test_a_side_without_full_stops_follows_the_other_sides_sentences(ending):
+    pieces = raw_pieces(
+        SENTENCES[:12], [sentence.lower().replace(".", ending).replace("topic", "Topic") for sentence in SENTENCES[:12]]
+    )
+    assert [source for source, _ in pieces] == SENTENCES[:12]
+    assert all(f"thing{number} " in translation for number, (_, translation) in enumerate(pieces))
 
 
 def test_a_translation_that_stops_early_leaves_the_rest_unmatched():

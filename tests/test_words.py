@@ -17,6 +17,7 @@ from explainable_qe.core.words import is_blank, respell, splice, split_words
         ("किताब मेज़ पर है।", ["किताब", "मेज़", "पर", "है", "।"]),
         ("🧑‍🚀 lands 🇵🇹 here", ["🧑‍🚀", "lands", "🇵🇹", "here"]),
         ("one \u200b two \ufe0f", ["one", "two"]),
+        ("Oui\u202f!", ["Oui", "!"]),
         (" \n", []),
     ],
 )

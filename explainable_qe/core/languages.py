@@ -5,6 +5,7 @@ from typing import Any
 
 import regex
 from babel import Locale
+from babel.core import get_global
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from explainable_qe.core.words import weighted_length
@@ -40,9 +41,18 @@ def language_name(language: str) -> str:
     return "an unknown language" if language == UNKNOWN else Locale("en").languages.get(base_code(language), language)
 
 
+@cache
+def _other_names() -> dict[str, str]:
+    """Three-letter codes, former codes and English names."""
+    aliases = {alias: code.split("_")[0] for alias, code in get_global("language_aliases").items()}
+    names = {name.lower(): code for code, name in known_languages().items()}
+    return {name: code for name, code in (aliases | names).items() if name not in known_languages()} | {"nb": "no"}
+
+
 def base_code(language: str) -> str:
-    """The bare code: "de" for "de-CH", "de_CH" and "DE"."""
-    return regex.split("[-_]", language.strip().lower())[0]
+    """The bare code: "de" for "de-CH", "DE", "deu" and "German"."""
+    code = regex.split("[-_]", language.strip().lower())[0]
+    return _other_names().get(code, code)
 
 
 def _prose(text: str) -> tuple[str, str]:

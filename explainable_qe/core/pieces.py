@@ -3,22 +3,18 @@
 Models learn from sentences, so they judge a paragraph best one sentence at a time, even one that fits their window.
 """
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-import sentencex
 
 from explainable_qe.core.records import Estimate, Floats, Levels, Offsets, Pair, Text
+from explainable_qe.core.sentences import pair_sentences
 
 _WHOLE_WORDS = 40  # a pair with no more words than this on each side is read whole
 _JOINED_WORDS = 100
-_MOST_SENTENCES = 300  # bounds the search; beyond it, sentences go in groups
-_BEADS = ((1, 1), (1, 2), (2, 1), (2, 2), (1, 3), (3, 1), (1, 4), (4, 1))
-_SKIP_COST, _MERGE_COST, _LENGTH_COST = 0.3, 0.06, 0.15
 
 
 class Piece(NamedTuple):
@@ -39,48 +35,9 @@ def cut(pair: Pair, embed: Callable[[list[Text]], Floats], fits: Callable[[Pair]
     """Pieces that cover both sides in order. `embed` gives each text a vector; those of joined texts must add up."""
     pieces = [Piece((0, len(pair.source)), (0, len(pair.translation)))]
     if max(map(len, pair)) > _WHOLE_WORDS and min(map(len, pair)) > 0:
-        bounds = [_sentence_bounds(text) for text in pair]
-        if max(map(len, bounds)) > 2:
-            sentences = [
-                [text.part(*span) for span in pairwise(edges)] for text, edges in zip(pair, bounds, strict=True)
-            ]
-            path = [(bounds[0][i], bounds[1][j]) for i, j in _best_path(sentences, embed)]
-            pieces = _absorb_orphans([Piece((i, k), (j, m)) for (i, j), (k, m) in pairwise(path)])
+        path = pair_sentences(pair, embed)
+        pieces = _absorb_orphans([Piece((i, k), (j, m)) for (i, j), (k, m) in pairwise(path)])
     return [part for piece in pieces for part in _halve(piece, pair, fits)]
-
-
-def _sentence_bounds(text: Text) -> list[int]:
-    starts = [start for start, _ in text.words]
-    found = {bisect_left(starts, each["start_index"]) for each in sentencex.get_sentence_boundaries("en", text.raw)}
-    inner = sorted(found - {0, len(text)})
-    return [0, *inner[:: len(inner) // _MOST_SENTENCES + 1], len(text)]
-
-
-def _best_path(sentences: list[list[Text]], embed: Callable[[list[Text]], Floats]) -> list[Offsets]:
-    """The cheapest way to pair runs of sentences, by their meaning and their share of each text's length."""
-    vectors = [np.cumsum(np.insert(embed(side), 0, 0, axis=0), axis=0, dtype=float) for side in sentences]
-    lengths = [np.cumsum([0] + [len(sentence.raw) for sentence in side]) for side in sentences]
-    # Mean sentence lengths give the languages' ratio even when much of one text is missing.
-    ratio = lengths[0][-1] / len(sentences[0]) / (lengths[1][-1] / len(sentences[1]))
-    costs = {}
-    for bead in _BEADS:
-        sums = [side[count:] - side[:-count] for side, count in zip(vectors, bead, strict=True)]
-        sizes = [np.log(side[count:] - side[:-count]) for side, count in zip(lengths, bead, strict=True)]
-        source, translation = (side / np.linalg.norm(side, axis=1, keepdims=True) for side in sums)
-        mismatch = np.abs(sizes[0][:, None] - sizes[1][None, :] - np.log(ratio))
-        distance = (1 - source @ translation.T + _LENGTH_COST * mismatch) * sum(bead) / 2
-        costs[bead] = (distance + _MERGE_COST * (sum(bead) - 2)).tolist()
-
-    best: dict[Offsets, tuple[float, Offsets]] = {(0, 0): (0.0, (0, 0))}
-    for i in range(len(sentences[0]) + 1):
-        for j in range(not i, len(sentences[1]) + 1):
-            steps = [(costs[n, m][i - n][j - m], (i - n, j - m)) for n, m in _BEADS if n <= i and m <= j]
-            steps += [(_SKIP_COST, before) for before in ((i - 1, j), (i, j - 1)) if before in best]
-            best[i, j] = min((best[before][0] + cost, before) for cost, before in steps)
-    path = [(len(sentences[0]), len(sentences[1]))]
-    while path[-1] != (0, 0):
-        path.append(best[path[-1]][1])
-    return path[::-1]
 
 
 def _absorb_orphans(pieces: list[Piece]) -> list[Piece]:

@@ -1,7 +1,9 @@
 """The frozen records that carry everything between the layers."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 import numpy as np
@@ -44,6 +46,12 @@ class Text:
             return Text("", ())
         origin = words[0][0]
         return Text(self.raw[origin : words[-1][1]], tuple((start - origin, end - origin) for start, end in words))
+
+    def overlapping(self, start: int, end: int) -> range:
+        """The words that overlap the characters from `start` to `end`."""
+        return range(
+            bisect_right(self.words, start, key=itemgetter(1)), bisect_left(self.words, end, key=itemgetter(0))
+        )
 
     def gap_offset(self, gap: int) -> int:
         """Where a gap lies: at the end of the word before it."""

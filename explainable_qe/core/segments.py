@@ -17,6 +17,9 @@ def to_pair(segment: Segment, pretokenized: bool = False, max_characters: int = 
             text.encode()
         except UnicodeEncodeError as error:
             raise QEError(f"The {side} has half of a character at position {error.start}. Remove it.") from error
+    for language in (segment.source_language, segment.target_language):
+        if not isinstance(language, str | None):
+            raise QEError(f"A language must be a code such as 'de', not {language!r}.")
     if is_blank(segment.source):
         raise QEError("There is no source. Give the text that was translated.")
     return Pair(split_words(segment.source, pretokenized), split_words(segment.translation, pretokenized))

@@ -13,17 +13,11 @@ _RULE_DOUBT = 0.1
 _GAP_REACH = 2
 
 
-def _covered(text: Text, start: int, end: int) -> Bools:
-    """Which words overlap the characters from `start` to `end`."""
-    words = np.array(text.words, dtype=int).reshape(-1, 2)
-    return (words[:, 0] < end) & (words[:, 1] > start)
-
-
 def overrule(pair: Pair, values: Levels[Floats], checks: Sequence[Check]) -> Levels[Floats]:
     """A rule that marks a word removes nine tenths of the doubt about it, and keeps the models' order among them."""
     ruled = {"translation": np.zeros(len(pair.translation), bool), "source": np.zeros(len(pair.source), bool)}
     for place in (place for check in checks for place in check.places if place.severity):
-        ruled[place.side] |= _covered(getattr(pair, place.side), place.start, place.end)
+        ruled[place.side][getattr(pair, place.side).overlapping(place.start, place.end)] = True
     words, source = (
         np.where(ruled[side], 1 - _RULE_DOUBT * (1 - level), level)
         for side, level in (("translation", values.words), ("source", values.source))

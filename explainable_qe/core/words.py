@@ -27,7 +27,8 @@ def split_words(raw: str, pretokenized: bool = False) -> Text:
     words, start = [], 0
     for piece in WordBreaker(raw, "und"):  # its own offsets are UTF-16, so count the pieces instead
         if not is_blank(piece):
-            words.append((start, start + len(piece)))
+            # Unicode joins the narrow space of French punctuation to the word beside it.
+            words.append((start + len(piece) - len(piece.lstrip("\u202f")), start + len(piece.rstrip("\u202f"))))
         start += len(piece)
     return Text(raw, tuple(words))
 

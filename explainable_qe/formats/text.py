@@ -29,4 +29,6 @@ def read_lines(path: Path, encoding: str | None = None) -> list[str]:
         text = content.decode(encoding).removeprefix("\ufeff")
     except (UnicodeError, LookupError) as error:
         raise QEError(f"Cannot read {path} as {encoding} ({error}). Name another --encoding.") from error
+    if text.count("\0") > len(text) / 4 > 1:
+        raise QEError(f"{path} is full of NUL characters. If it is UTF-16, give --encoding utf-16-le.")
     return [line.removesuffix("\n").removesuffix("\r") for line in io.StringIO(text, newline="\n")]

@@ -16,7 +16,7 @@ def choose_device(name: str | None = None) -> torch.device:
 def fast_precision(device: torch.device) -> torch.dtype:
     """bf16 where the hardware has instructions for it. Emulated, it is slower than fp32."""
     if device.type == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
+        native = torch.cuda.get_device_capability(device) >= (8, 0)
     else:
         native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
     return torch.bfloat16 if native else torch.float32

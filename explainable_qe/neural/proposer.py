@@ -1,6 +1,5 @@
 """Asking an encoder's own, unadapted masked language model which words could stand in a place."""
 
-import copy
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -40,7 +39,7 @@ class Proposer:
         self.encoder = encoder
         self.upper = encoder.upper_layers().cast(encoder.precision).to(encoder.device)
         head = encoder.pretrained.cls if encoder.config.model_type == "bert" else encoder.pretrained.lm_head
-        self.head = copy.deepcopy(head).to(encoder.device, encoder.precision)
+        self.head = head.to(encoder.device)  # left in fp32, as its largest matrix is the embedding table itself
 
     @torch.no_grad()
     def propose(self, blanks: list[Blank], count: int = 1) -> list[list[list[int]]]:
@@ -56,7 +55,7 @@ class Proposer:
             hidden = self.upper(self.encoder.encode(layout).hidden, layout.lengths)
             ranges = layout.ranges.source.split(layout.sizes.source), layout.ranges.words.split(layout.sizes.words)
             places = torch.cat([ranges[blank.side][row][list(blank.words), 0] for row, blank in enumerate(batch)])
-            logits = self.head(hidden[places].to(self.encoder.precision))  # [hidden words, vocabulary]
+            logits = self.head(hidden[places])  # [hidden words, vocabulary]
             logits[:, list(tokenizer.special)] = -torch.inf
             return [part.tolist() for part in logits.topk(count).indices.split([len(blank.words) for blank in batch])]
 

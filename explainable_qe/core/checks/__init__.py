@@ -5,11 +5,12 @@ from explainable_qe.core.checks.placeholders import check_placeholders
 from explainable_qe.core.checks.repetition import check_repetition
 from explainable_qe.core.checks.whole import check_language, check_length
 from explainable_qe.core.records import Check, Pair
+from explainable_qe.core.words import is_blank
 
 
 def run_checks(pair: Pair, source_language: str | None, target_language: str | None) -> tuple[Check, ...]:
     """The languages are those that the user gave, if any."""
-    if not pair.translation.words:
+    if is_blank(pair.translation.raw):
         return (Check("empty", "The translation is empty.", keeps=0.0),)
     return (
         *check_language(pair, source_language, target_language),

@@ -9,16 +9,21 @@ from explainable_qe.core.records import Check, Pair, Place, Side
 
 _PATTERNS = {
     "url": regex.compile(
-        r"(?:https?://|www\.)[!#-&(-;=?-~]*[A-Za-z0-9/=_#]"
-        r"|(?<![A-Za-z0-9.+_-])[A-Za-z0-9.+_-]+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+"
+        r"(?:https?://|www\.)(?:[A-Za-z0-9-]+\.)*[A-Za-z0-9]+(?::\d+)?"  # a suffix such as "-Seite" is not part of it
+        r"(?:[/?#](?:[!#-&(-;=?-~\p{Latin}]*[\p{Latin}0-9/=_#])?)?"
+        r"|(?<![A-Za-z0-9.+_-])[A-Za-z0-9.+_-]+@(?:[A-Za-z0-9-]+\.)+[A-Za-z]+"
     ),
     "placeholder": regex.compile(
-        r"\{\{ ?[\w.]+ ?\}\}|\$?\{[\w.]*(?::[^{}\s]{1,12})?\}"  # {{user}}, {name}, ${total}, {0:.2f}
-        r"|(?<!\d)%(?:\d+\$|\(\w+\))?(?:\.\d+)?(?:ll?)?[sdifu@](?![A-Za-z])"  # %s, %1$d, %(name)s
-        r"|</?[A-Za-z][\w:-]*(?=(?: [^<>]{0,200})?/?>)"  # a tag's name; its attributes may be translated
+        r"\{\{ ?[\w.]+ ?\}\}"
+        # {name}, ${total} and {0:.2f}, but not the text in a plural's branch
+        r"|(?<![,}] ?(?:zero|one|two|few|many|other|=\d) ?)\$?\{[\w.]*(?::[^{}\s]{1,12})?\}"
+        r"|(?<!\d)%(?:\d+\$|\(\w+\))?\d{0,2}(?:\.\d+)?(?:ll?)?[sdifux@](?![A-Za-z])"  # %s, %1$02d, %(name)s
+        # A tag's name, since its attributes may be translated. <Enter> is a key, not a tag.
+        r"|<(?:/[A-Za-z]|[a-z])[\w:-]*(?=(?: [^<>]{0,200})?/?>)"
     ),
 }
-_NAMED = 5
+_FREE_TO_CHANGE = regex.compile(r" |(?<=%)\d+\$")  # spacing, and the positions that let arguments be reordered
+_NAMED, _LONGEST_NAME = 5, 80
 
 
 def without_placeholders(text: str) -> str:
@@ -29,7 +34,7 @@ def without_placeholders(text: str) -> str:
 
 
 def listed(items: list[str]) -> str:
-    unique = list(dict.fromkeys(items))
+    unique = [item[:_LONGEST_NAME] + "…" * (len(item) > _LONGEST_NAME) for item in dict.fromkeys(items)]
     return ", ".join(unique[:_NAMED]) + (f" and {len(unique) - _NAMED} more" if len(unique) > _NAMED else "")
 
 
@@ -60,10 +65,11 @@ def _shown(found: str) -> str:
 
 
 def _unmatched(ours: list[regex.Match[str]], theirs: list[regex.Match[str]]) -> list[regex.Match[str]]:
-    left = Counter(match[0] for match in theirs)
+    left = Counter(_FREE_TO_CHANGE.sub("", match[0]) for match in theirs)
     unmatched = []
     for match in ours:
-        left[match[0]] -= 1
-        if left[match[0]] < 0:
+        key = _FREE_TO_CHANGE.sub("", match[0])
+        left[key] -= 1
+        if left[key] < 0:
             unmatched.append(match)
     return unmatched

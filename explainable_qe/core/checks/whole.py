@@ -10,7 +10,8 @@ from explainable_qe.core.records import Check, Pair, Place
 from explainable_qe.core.words import split_words, weighted_length
 
 _COPIED_SHARE = 0.9
-_FEWEST_COMMON_WORDS = 3  # names, codes and short labels often stay as they are
+_LONGER_THAN_A_NAME = 7
+_FULL_STOPS = frozenset(".!?。！？؟।")
 _SHORTEST, _LONGEST, _LENGTH_SLACK = 0.4, 2.5, 30
 
 
@@ -26,14 +27,18 @@ def check_language(pair: Pair, source_language: str | None, target_language: str
 
 
 def _is_copy(pair: Pair) -> bool:
-    if Indel.normalized_similarity(pair.source.tokens, pair.translation.tokens) < _COPIED_SHARE / 2:
-        return False
     source, translation = (
         [word for word in split_words(without_placeholders(text.raw)).tokens if word[0].isalpha()] for text in pair
     )
-    common_words = sum(not word[0].isupper() for word in source[1:]) + 1
     likeness = Indel.normalized_similarity([word.lower() for word in source], [word.lower() for word in translation])
-    return common_words >= _FEWEST_COMMON_WORDS and likeness >= _COPIED_SHARE
+    return likeness >= _COPIED_SHARE and _is_prose(source, pair.source.tokens[-1])
+
+
+def _is_prose(words: list[str], last_token: str) -> bool:
+    """Names, commands and short labels often stay as they are."""
+    if last_token in _FULL_STOPS and sum(not word[0].isupper() for word in words) >= 2:
+        return True
+    return len(words) >= _LONGER_THAN_A_NAME or (len(words) > 3 and sum(map(str.islower, words)) >= 3)
 
 
 def check_length(pair: Pair) -> Iterator[Check]:

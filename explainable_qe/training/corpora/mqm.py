@@ -98,5 +98,6 @@ def _unmarked(text: str) -> str:
 
 def _marked_words(marked: str, text: Text) -> range:
     start, end = marked.find("<v>"), marked.find("</v>") - len("<v>")
-    inside = [index for index, (first, last) in enumerate(text.words) if first < end and last > start]
-    return range(inside[0], inside[-1] + 1) if inside else range(0)
+    words = text.overlapping(start, end)
+    place = min(words.start, len(text) - 1)  # a mark on no word still belongs to the sentence that it is in
+    return words or range(place, place)
