@@ -31,6 +31,12 @@ def test_a_mistranslation_is_shown_once():
     assert spans(errors, errors) == [("translation", 4, 7, "Tür", "major", 0.9)]
 
 
+def test_a_wrong_word_and_the_unaligned_source_words_that_it_replaced_are_one_error():
+    errors = values(words=(0, 0, 0, 0.9), source=(0, 0, 0, 0, 0.8))
+    word, source = find_spans(PAIR, errors, errors, LINKS[:2], MARKING)
+    assert (word.text, word.left_out, source.text) == ("auf", (4,), "opens")
+
+
 def test_left_out_words_get_a_caret_at_the_likeliest_gap():
     errors = values(gaps=(0.1, 0.3, 0.2, 0, 0), source=(0, 0.8, 0.9, 0, 0))
     caret, source = find_spans(PAIR, errors, values(), LINKS, MARKING)

@@ -111,7 +111,7 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Span:
-    """An error that we show. An omission is an empty span in the translation, tied to the source words left out."""
+    """An error that we show. An omission is an empty span in the translation."""
 
     side: Side
     start: int
@@ -120,7 +120,7 @@ class Span:
     severity: Severity
     confidence: float
     places: range  # the indices of its words, or of an omission's gap
-    left_out: tuple[int, ...] = ()
+    left_out: tuple[int, ...] = ()  # marked source words, with no counterpart, that belong here
 
     @property
     def is_omission(self) -> bool:

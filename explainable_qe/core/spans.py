@@ -1,5 +1,6 @@
 """From probabilities to the errors that we show."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -38,21 +39,27 @@ def find_spans(
         source[source_word] &= not words[word]
     beside_mark = np.append(words, False) | np.append(False, words)
 
-    # Models are surer that words were left out than of where they belong, so each such run gets its likeliest gap.
+    # A run of marked source words with no counterpart was mistranslated, if a marked word stands near its place, or
+    # else left out. Models are surer of that than of where it belongs, so it gets the likeliest gap there.
     omissions: dict[int, list[int]] = {gap: [] for gap in np.flatnonzero(gaps & ~beside_mark).tolist()}
+    mistranslated: dict[int, list[int]] = defaultdict(list)
     expected = expected_gaps(pair, links)
     for run in _runs(source):
         places = [expected[word] for word in run if word in expected]
         if 2 * len(places) >= len(run):
-            near = slice(max(places[0] - _GAP_REACH, 0), places[0] + _GAP_REACH + 1)
-            if not beside_mark[near].any():
-                omissions.setdefault(near.start + int(np.argmax(errors.gaps[near])), []).extend(run)
+            near = range(max(places[0] - _GAP_REACH, 0), min(places[0] + _GAP_REACH + 1, len(gaps)))
+            if marked := [gap for gap in near if beside_mark[gap]]:
+                gap = min(marked, key=lambda gap: abs(gap - places[0]))
+                mistranslated[gap if gap < len(words) and words[gap] else gap - 1].extend(run)
+            else:
+                omissions.setdefault(near[int(np.argmax(errors.gaps[near]))], []).extend(run)
 
     def of_words(side: Side, run: range, chances: Floats, is_major: Bools) -> Span:
         text: Text = getattr(pair, side)
         start, end = text.words[run[0]][0], text.words[run[-1]][1]
         severity: Severity = "major" if is_major[run].any() else "minor"
-        return Span(side, start, end, text.raw[start:end], severity, round(float(chances[run].max()), 6), run)
+        tied = tuple(each for word in run for each in mistranslated[word]) if side == "translation" else ()
+        return Span(side, start, end, text.raw[start:end], severity, round(float(chances[run].max()), 6), run, tied)
 
     def of_gap(gap: int, left_out: list[int]) -> Span:
         at, confidence = pair.translation.gap_offset(gap), float(errors.source[left_out].max(initial=errors.gaps[gap]))

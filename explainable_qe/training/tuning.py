@@ -1,7 +1,8 @@
 """`tune`: choose, on dev, everything in ensemble.json that training does not."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -53,6 +54,9 @@ class Row(NamedTuple):
     part: str
     outputs: dict[str, Any]
     alignment: Alignment
+
+
+SetOf = Callable[[Row], str | None]
 
 
 def tune(recipe: TuningRecipe, data: Path, folder: Path, device: str | None = None) -> None:
@@ -117,30 +121,38 @@ def fit(ensemble: Ensemble, rows: list[Row]) -> Ensemble:
 
 
 def _shares(rows: Sequence[Row]) -> list[float]:
-    """Every set, such as one language pair of one corpus, counts the same."""
+    """Every corpus counts the same, and so does every language pair within it."""
     sizes = Counter((row.corpus, row.part) for row in rows)
-    return [1 / sizes[row.corpus, row.part] for row in rows]
+    parts = Counter(corpus for corpus, _ in sizes)
+    return [1 / sizes[row.corpus, row.part] / parts[row.corpus] for row in rows]
+
+
+def _edit_set(row: Row) -> str | None:
+    """Tags say what a post-editor would change, so they are chosen on each language pair that has edit tags."""
+    return row.part if row.corpus == "mlqe-pe" else None
+
+
+def _error_set(row: Row) -> str | None:
+    """A post-editor changes much that is no error, so marks are chosen on the other corpora."""
+    return None if row.corpus == "mlqe-pe" else f"{row.corpus} {row.part}"
 
 
 def _sets(
-    rows: Sequence[Row], labels: Sequence[Floats], values: Sequence[Floats], edits: bool
+    rows: Sequence[Row], labels: Sequence[Floats], values: Sequence[Floats], set_of: SetOf
 ) -> list[tuple[Floats, Floats]]:
-    """Labels and values by set: those with edit tags, or else those whose labels are errors. All, if there are none."""
-    keys = list(dict.fromkeys((row.corpus, row.part) for row in rows))
-    sets = []
-    for key in [key for key in keys if (key[0] == "mlqe-pe") == edits] or keys:
-        members = [index for index, row in enumerate(rows) if (row.corpus, row.part) == key]
-        sets.append((np.hstack([labels[index] for index in members]), np.hstack([values[index] for index in members])))
-    return sets
+    """Labels and values, gathered by set. If no row has a set, they all make one."""
+    members = defaultdict(list)
+    for index, row in enumerate(rows):
+        members[set_of(row)].append(index)
+    chosen = [indices for name, indices in members.items() if name] or [members[None]]
+    return [(np.hstack([labels[i] for i in indices]), np.hstack([values[i] for i in indices])) for indices in chosen]
 
 
 def _thresholds(
-    rows: Sequence[Row], values: Sequence[Levels[Floats]], labels: Callable[[Example], Levels[Floats]], edits: bool
+    rows: Sequence[Row], labels: Sequence[Levels[Floats]], values: Sequence[Levels[Floats]], set_of: SetOf
 ) -> Levels[float]:
-    gold = zip(*(labels(row.example) for row in rows), strict=True)
-    return Levels(
-        *(fit_threshold(_sets(rows, *level, edits)) for level in zip(gold, zip(*values, strict=True), strict=True))
-    )
+    levels = zip(zip(*labels, strict=True), zip(*values, strict=True), strict=True)
+    return Levels(*(fit_threshold(_sets(rows, *level, set_of)) for level in levels))
 
 
 def _fit_transquest(model: str, rows: list[Row]) -> TransQuestSettings:
@@ -173,21 +185,24 @@ def _fit_blend(rows: list[Row], count: int) -> list[float]:
     """The poster's method: weights of a linear mix of probabilities, and its threshold, for the best word MCC."""
     labels = [row.example.errors.words for row in rows]
     by_model = [
-        _sets(rows, labels, [row.outputs["levenshtein"][model].errors.words for row in rows], edits=True)
+        _sets(rows, labels, [row.outputs["levenshtein"][model].errors.words for row in rows], _edit_set)
         for model in range(count)
     ]
     sets = [(each[0][0], np.stack([values for _, values in each])) for each in zip(*by_model, strict=True)]
 
     def cost(point: Floats) -> float:
         weights = softmax([0, *point[1:]])
-        return -mean_mcc([(gold, weights @ values) for gold, values in sets], point[0])
+        return -mean_mcc(
+            [(gold, weights @ values) for gold, values in sets], point[0] / 10
+        )  # so that one step suits all
 
-    point = nelder_mead(cost, [0.35] + [0.0] * (count - 1), step=0.3)
+    point = nelder_mead(cost, [4.0] + [0.0] * (count - 1), step=1.0)
     return [max(round(weight, 4), 1e-4) for weight in softmax([0, *point[1:]]).tolist()]
 
 
 def _fit_preset(rows: list[Row], readings: list[Reading]) -> Preset:
     shares, signals = _shares(rows), [place_signals(each) for each in readings]
+    error_labels, major_labels = [row.example.errors for row in rows], [row.example.major for row in rows]
     error_mixes, major_mixes = (
         Levels(
             *(
@@ -195,7 +210,7 @@ def _fit_preset(rows: list[Row], readings: list[Reading]) -> Preset:
                 for level in range(3)
             )
         )
-        for labels in ([row.example.errors for row in rows], [row.example.major for row in rows])
+        for labels in (error_labels, major_labels)
     )
     errors, major = ([apply_mixes(mixes, each) for each in signals] for mixes in (error_mixes, major_mixes))
     sentences = [sentence_signals(*each) for each in zip(readings, errors, major, strict=True)]
@@ -203,16 +218,15 @@ def _fit_preset(rows: list[Row], readings: list[Reading]) -> Preset:
         errors=error_mixes,
         major=major_mixes,
         score=fit_mix(sentences, [np.array(row.example.quality / 100) for row in rows], shares, squared_loss),
-        thresholds=_thresholds(rows, errors, lambda example: example.errors, edits=True),
+        thresholds=_thresholds(rows, error_labels, errors, _edit_set),
         component_thresholds={
             name: _thresholds(
-                rows, [each.estimates[name].errors for each in readings], lambda example: example.errors, edits=True
+                rows, error_labels, [each.estimates[name].errors for each in readings], attrgetter("corpus")
             )
             for name in readings[0].estimates
         },
-        # A post-editor changes much that is no error, so what we show is chosen on errors alone.
         marking=Marking(
-            minor=_thresholds(rows, errors, lambda example: example.errors, edits=False),
-            major=_thresholds(rows, major, lambda example: example.major, edits=False),
+            minor=_thresholds(rows, error_labels, errors, _error_set),
+            major=_thresholds(rows, major_labels, major, _error_set),
         ),
     )

@@ -3,7 +3,7 @@
 from html import escape
 
 from explainable_qe.core.records import Assessment, Bools, Floats
-from explainable_qe.views.text import element, heat, running_text
+from explainable_qe.views.text import element, heat, running_text, word_id
 
 _REGRESSOR = (
     "Scores the sentence, and never saw a word label. {} Gaps are derived from source words with no counterpart."
@@ -38,7 +38,9 @@ def components_html(assessment: Assessment, lime_done: float | None = None) -> s
 def _panel(assessment: Assessment, name: str, lime_done: float | None) -> str:
     estimate, tags = assessment.components[name], assessment.component_tags[name]
     gaps = {
-        gap: element("span", **style | {"class_": "qe-gap qe-bad" if tags.gaps[gap] else "qe-gap"}, data_word=f"g{gap}")
+        gap: element(
+            "span", **style | {"class_": "qe-gap qe-bad" if tags.gaps[gap] else "qe-gap"}, data_word=word_id("gap", gap)
+        )
         for gap, style in _styles(estimate.errors.gaps, tags.gaps, "Gap: ").items()
     }
     status = ""

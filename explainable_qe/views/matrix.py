@@ -57,11 +57,11 @@ def matrix_figure(assessment: Assessment) -> Any:
         layout={
             "template": "none",
             "height": 250,
-            "margin": {"l": 0, "r": 0, "t": 4, "b": 0},
+            "margin": {"l": 90, "r": 0, "t": 4, "b": 0},
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
             "font": {"family": "system-ui, sans-serif", "size": 13},
-            "dragmode": "pan",
+            "dragmode": "pan" if len(words) > _WORDS_IN_VIEW else False,
             "xaxis": {
                 "tickvals": [index + (1 + _GAP_WIDTH) / 2 for index in range(len(words))],
                 "ticktext": [escape(label, quote=False) for label in labels],

@@ -4,6 +4,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping
 from html import escape
+from typing import Literal
 
 from explainable_qe.core.records import Assessment, Side, Text
 
@@ -31,7 +32,7 @@ def is_right_to_left(text: Text) -> bool:
     return next((direction != "L" for direction in directions if direction in ("L", "R", "AL")), False)
 
 
-def word_id(side: Side, index: int) -> str:
+def word_id(side: Side | Literal["gap"], index: int) -> str:
     return f"{side[0]}{index}"
 
 

@@ -37,15 +37,15 @@ def verdict_html(assessment: Assessment, previous_score: float | None = None) ->
     )
 
 
-def _carets(assessment: Assessment) -> dict[int, int]:
-    """For each source word that was left out, its gap."""
-    return {word: span.places[0] for span in assessment.spans for word in span.left_out}
+def _owners(assessment: Assessment) -> dict[int, Span]:
+    """For each source word that belongs to a mark in the translation, that mark. Together they are one error."""
+    return {word: span for span in assessment.spans for word in span.left_out}
 
 
 def _headline(assessment: Assessment, previous_score: float | None) -> str:
-    carets = _carets(assessment)  # left-out words and their caret are one error
+    owners = _owners(assessment)
     counts = Counter(
-        span.severity for span in assessment.spans if span.side != "source" or span.places[0] not in carets
+        span.severity for span in assessment.spans if span.side != "source" or span.places[0] not in owners
     )
     found = [f"{counts[kind]} {kind} error{'s' * (counts[kind] > 1)}" for kind in ("major", "minor") if counts[kind]]
     summary = f"{' and '.join(found)} marked" if found else "No errors marked"
@@ -71,13 +71,13 @@ def _title(assessment: Assessment, span: Span) -> tuple[str, str]:
 
 
 def _marked_text(assessment: Assessment, side: Side) -> str:
-    before, after, carets = dict[int, str](), defaultdict[int, str](str), _carets(assessment)
+    before, after, owners = dict[int, str](), defaultdict[int, str](str), _owners(assessment)
     for number, span in enumerate(assessment.spans):
         if span.side != side:
             continue
         first, tied = span.places[0], [word_id("source", word) for word in span.left_out]
-        if side == "source" and first in carets:
-            tied = [f"g{carets[first]}"]
+        if side == "source" and (owner := owners.get(first)):
+            tied = [word_id("gap" if owner.is_omission else "translation", place) for place in owner.places]
         mark = element(
             "span",
             class_=f"qe-mark qe-{span.severity}" + " qe-caret" * span.is_omission,
@@ -86,7 +86,7 @@ def _marked_text(assessment: Assessment, side: Side) -> str:
             aria_expanded="false",
             aria_controls=f"qe-evidence-{number}",
             aria_label=": ".join(filter(None, _title(assessment, span))),
-            data_word=f"g{first}" if span.is_omission else None,
+            data_word=word_id("gap", first) if span.is_omission else None,
             data_links=" ".join(tied),
         )
         if span.is_omission:
@@ -100,10 +100,12 @@ def _marked_text(assessment: Assessment, side: Side) -> str:
 def _evidence(assessment: Assessment, number: int, span: Span) -> str:
     def chance(estimate: Estimate) -> float:
         own = estimate.errors[level_of(span)][span.places].max()
-        return float(estimate.errors.source[list(span.left_out)].max(initial=own))
+        return float(estimate.errors.source[list(span.left_out)].max(initial=own) if span.is_omission else own)
 
     lines = []
-    if level_of(span) == 0 and (linked := sorted({word for word, at in assessment.alignment if at in span.places})):
+    if level_of(span) == 0 and (
+        linked := sorted({*span.left_out, *(word for word, at in assessment.alignment if at in span.places)})
+    ):
         source = " ".join(assessment.pair.source.tokens[word] for word in linked)
         lines.append(f"In the source: {element('bdi', escape(source))}")
     lines += [
@@ -115,7 +117,7 @@ def _evidence(assessment: Assessment, number: int, span: Span) -> str:
     values = {"ensemble": span.confidence} | {name: chance(each) for name, each in assessment.components.items()}
     bars = "".join(
         element("dt", escape(name))
-        + element("dd", element("span", style=f"width: {value:.0%}; background: {heat(value)}"), aria_hidden="true")
+        + element("dd", element("span", style=f"width: {value:.0%}; background: {heat(1)}"), aria_hidden="true")
         + element("dd", f"{value:.0%}")
         for name, value in values.items()
     )

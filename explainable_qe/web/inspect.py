@@ -65,6 +65,7 @@ def build_inspect(estimator: Estimator) -> None:
         gr.HTML(_MATRIX_HEADING, apply_default_css=False)
         matrix = gr.Plot(show_label=False, container=False, elem_id="qe-matrix")
 
+    _judge(estimator, Visit(), *_example("Clean"))  # the first call loads much, so spare the first visitor it
     visit = gr.State(Visit())
     quiet: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden"}
     starts = [button.click]
