@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.special import expit
 
-from explainable_qe.core.ensemble import Mix, Signals
+from explainable_qe.core.ensemble import Mix, Signals, logit
 from explainable_qe.core.metrics import tag_scores
 from explainable_qe.core.records import Floats
 
@@ -18,7 +19,7 @@ def log_loss(logits: Floats, labels: Floats) -> Floats:
 
 
 def squared_loss(logits: Floats, labels: Floats) -> Floats:
-    return np.asarray(8 * (1 / (1 + np.exp(-logits)) - labels) ** 2)
+    return np.asarray(8 * (expit(logits) - labels) ** 2)
 
 
 def nelder_mead(cost: Callable[[Floats], float], start: Sequence[float] | Floats, step: float) -> Floats:
@@ -51,7 +52,7 @@ def fit_mix(
         )
 
     base_rate = np.clip(gold @ counts, 0.01, 0.99)
-    point = nelder_mead(cost, [np.log(base_rate / (1 - base_rate)), *[1 / len(names)] * len(names)], step=0.3)
+    point = nelder_mead(cost, [float(logit(base_rate)), *[1 / len(names)] * len(names)], step=0.3)
     weights = np.abs(point[1:]) / spread
     return Mix(
         bias=round(float(point[0] - weights @ centre), 4),
@@ -70,6 +71,8 @@ def mean_mcc(sets: Sequence[tuple[Floats, Floats]], threshold: float) -> float:
 
 def fit_threshold(sets: Sequence[tuple[Floats, Floats]]) -> float:
     """The threshold with the best mean MCC. MCC is flat in places, so the search starts from a coarse grid's best."""
-    start = max(np.linspace(0.05, 0.9, 18), key=lambda threshold: mean_mcc(sets, threshold))
-    best = nelder_mead(lambda point: -mean_mcc(sets, point[0]), [start], step=0.03)[0]
-    return round(float(np.clip(best, 0.01, 0.9)), 4)
+    everything = np.hstack([values for _, values in sets])
+    grid = np.quantile(everything, 1 - np.geomspace(0.002, 0.7, 24)) + 1e-4  # above ties, so as never to tag them all
+    start = max(grid, key=lambda threshold: mean_mcc(sets, threshold))
+    best = nelder_mead(lambda point: -mean_mcc(sets, expit(point[0])), [float(logit(start))], step=0.2)
+    return round(float(np.clip(expit(best[0]), grid.min(), 0.9)), 4)
