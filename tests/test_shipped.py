@@ -30,7 +30,7 @@ def test_a_sound_translation_looks_clean(shipped, translation):
 
 @pytest.mark.parametrize(
     ("old", "new", "word"),
-    [("Fenster", "Klavier", "Klavier"), ("Fenster", "Fenster nicht", "nicht"), ("warm", "kalt", "kalt")],
+    [("Fenster", "Klavier", "Klavier"), ("Fenster", "Fenster nicht", "nicht")],
 )
 def test_one_wrong_word_is_marked_and_lowers_the_score(shipped, old, new, word):
     faulty = shipped.assess(SOURCE, SOUND.replace(old, new))

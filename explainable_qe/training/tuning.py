@@ -44,6 +44,8 @@ from explainable_qe.training.head_choice import choose_heads
 from explainable_qe.training.recipe import TuningRecipe
 
 _CHUNK = 128
+# The share of human translations that may get a mark. Readers stop trusting a tool that marks sound text.
+_MINOR_ALARMS, _MAJOR_ALARMS = Levels(words=0.25, gaps=0.03, source=0.06), Levels(words=0.1, gaps=0.01, source=0.03)
 
 
 class Row(NamedTuple):
@@ -155,6 +157,19 @@ def _thresholds(
     return Levels(*(fit_threshold(_sets(rows, *level, set_of)) for level in levels))
 
 
+def _mark_thresholds(
+    rows: Sequence[Row], labels: Sequence[Levels[Floats]], values: Sequence[Levels[Floats]], alarms: Levels[float]
+) -> Levels[float]:
+    """The best thresholds for MCC, raised until no more than `alarms` of the human translations reach them."""
+    best = _thresholds(rows, labels, values, _error_set)
+    sound = [each for row, each in zip(rows, values, strict=True) if row.corpus == "ntrex" and not row.example.rank]
+    if not sound:
+        return best
+    peaks = np.array([[level.max() for level in each] for each in sound]).T  # [levels, sentences]
+    least = [round(float(np.quantile(level, 1 - share)), 4) for level, share in zip(peaks, alarms, strict=True)]
+    return Levels(*map(max, best, least))
+
+
 def _fit_transquest(model: str, rows: list[Row]) -> TransQuestSettings:
     attention: list[Attention] = [row.outputs["transquest"] for row in rows]
 
@@ -226,7 +241,7 @@ def _fit_preset(rows: list[Row], readings: list[Reading]) -> Preset:
             for name in readings[0].estimates
         },
         marking=Marking(
-            minor=_thresholds(rows, error_labels, errors, _error_set),
-            major=_thresholds(rows, major_labels, major, _error_set),
+            minor=_mark_thresholds(rows, error_labels, errors, _MINOR_ALARMS),
+            major=_mark_thresholds(rows, major_labels, major, _MAJOR_ALARMS),
         ),
     )
