@@ -69,7 +69,7 @@ def test_the_verdict_the_components_and_the_matrix(page, shipped):
         expect(panel.locator('[data-word="t5"]')).to_have_attribute(
             "title", re.compile(f"^{estimate.errors.words[5]:.0%}")
         )
-    expect(page.locator("#qe-matrix .ytick text")).to_contain_text(["ensemble", *assessment.components])
+    expect(page.locator("#qe-matrix .ytick text")).to_have_text([*reversed(assessment.components), "ensemble"])
     assert page.locator("#qe-matrix .xtick text").all_text_contents() == list(assessment.pair.translation.tokens)
 
 
