@@ -75,6 +75,7 @@ def test_an_error_past_the_window_is_found_and_length_alone_costs_nothing(shippe
     assert span.start <= translation.index("Klavier") < span.end
 
 
-def test_lime_blames_the_wrong_word(shipped):
-    explained = shipped.assess(SOURCE, SOUND.replace("Fenster", "Klavier"), lime=True)
-    assert explained.components["transquest"].errors.words.argmax() == 4
+def test_lime_blames_the_word_that_costs_the_regressor_points(shipped):
+    source = "Copiii se joacă în grădina din spatele casei."
+    explained = shipped.assess(source, "The children are playing in the hammer behind the house.", lime=True)
+    assert explained.components["transquest"].errors.words.argmax() == 6
