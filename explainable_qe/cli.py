@@ -32,11 +32,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # the reader, such as `head`, has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-    except (QEError, OSError) as error:
-        named = isinstance(error, OSError) and error.filename
-        note(
-            f"error: {error.filename}: {error.strerror}." if isinstance(error, OSError) and named else f"error: {error}"
-        )
+    except QEError as error:
+        note(f"error: {error}")
+        return REFUSED
+    except OSError as error:
+        note(f"error: {error.filename}: {error.strerror}." if error.filename else f"error: {error}")
         return REFUSED
     except KeyboardInterrupt:
         return INTERRUPTED
@@ -187,20 +187,14 @@ def _evaluate(options: argparse.Namespace) -> None:
         write_json(options.json, {"signature": estimator.signature, "split": options.split, "results": results})
 
 
-@contextmanager
-def _training_extra() -> Iterator[None]:
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        raise QEError(f"Training needs {error.name}. In the checkout, run: pip install '.[train]'") from error
-
-
 def _train(options: argparse.Namespace) -> None:
     from explainable_qe.training.recipe import Recipe, read_recipe
 
     recipe = read_recipe(options.recipe, Recipe)
-    with _training_extra():
+    try:
         from explainable_qe.training.loop import train
+    except ModuleNotFoundError as error:
+        raise QEError(f"Training needs {error.name}. In the checkout, run: pip install '.[train]'") from error
 
     train(recipe, options.data, options.out, options.start, options.device)
     note(f"The best checkpoint is in {options.out}. Run `explainable-qe tune` before serving it.")

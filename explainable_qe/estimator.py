@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from explainable_qe import __version__
 from explainable_qe.components.panel import Panel
 from explainable_qe.components.transquest import TransQuest, gap_signals
-from explainable_qe.core.ensemble import ENSEMBLE, read_ensemble
+from explainable_qe.core.ensemble import ENSEMBLE, apply_thresholds, read_ensemble
 from explainable_qe.core.errors import QEError
 from explainable_qe.core.pieces import join_levels
 from explainable_qe.core.records import Assessment, Failure, Levels, Pair, Segment
 from explainable_qe.core.segments import MAX_CHARACTERS, to_pair
-from explainable_qe.core.verdict import apply_thresholds, conclude
+from explainable_qe.core.verdict import conclude
 from explainable_qe.neural.batching import by_tokens
 from explainable_qe.neural.hardware import choose_device
 from explainable_qe.neural.hub import fetch_models

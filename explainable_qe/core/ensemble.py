@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import Field, StringConstraints
 
-from explainable_qe.core.records import Estimate, Floats, Levels, Offsets
+from explainable_qe.core.records import Bools, Estimate, Floats, Levels, Offsets
 from explainable_qe.core.settings import Settings, validate
 from explainable_qe.core.storage import read_versioned
 
@@ -77,6 +77,10 @@ def read_ensemble(folder: Path) -> Ensemble:
 
 def apply_mixes(mixes: Levels[Mix], signals: Levels[Signals]) -> Levels[Floats]:
     return Levels(*(mix(level) for mix, level in zip(mixes, signals, strict=True)))
+
+
+def apply_thresholds(values: Levels[Floats], thresholds: Levels[float]) -> Levels[Bools]:
+    return Levels(*(level >= least for level, least in zip(values, thresholds, strict=True)))
 
 
 def place_signals(reading: Reading) -> Levels[Signals]:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
-from explainable_qe.core.ensemble import Marking
+from explainable_qe.core.ensemble import Marking, apply_thresholds
 from explainable_qe.core.gaps import expected_gaps
 from explainable_qe.core.records import Bools, Check, Floats, Levels, Offsets, Pair, Severity, Side, Span, Text
 
@@ -30,10 +30,8 @@ def find_spans(
     pair: Pair, errors: Levels[Floats], major: Levels[Floats], links: Sequence[Offsets], marking: Marking
 ) -> tuple[Span, ...]:
     """Neighbouring marked words make one span, as severe and as confident as its worst word."""
-    grave = Levels(*(level >= least for level, least in zip(major, marking.major, strict=True)))
-    words, gaps, source = (
-        (level >= least) | is_major for level, least, is_major in zip(errors, marking.minor, grave, strict=True)
-    )
+    likely, grave = apply_thresholds(errors, marking.minor), apply_thresholds(major, marking.major)
+    words, gaps, source = (is_likely | is_major for is_likely, is_major in zip(likely, grave, strict=True))
     # Show each error once: beside a marked word, its source word and its gaps would only say it again.
     for source_word, word in links:
         source[source_word] &= not words[word]

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from explainable_qe.core.checks import run_checks
-from explainable_qe.core.ensemble import Preset, Reading
+from explainable_qe.core.ensemble import Preset, Reading, apply_thresholds
 from explainable_qe.core.languages import base_code, detect
 from explainable_qe.core.pieces import Piece, join
-from explainable_qe.core.records import Assessment, Bools, Estimate, Floats, Levels, Pair, Segment
+from explainable_qe.core.records import Assessment, Estimate, Floats, Levels, Pair, Segment
 from explainable_qe.core.spans import find_spans, level_of, overrule
 
 Readings = Sequence[tuple[Piece, Reading | None]]
@@ -21,10 +21,6 @@ def unmatched(pair: Pair) -> Estimate:
     errors = Levels[Floats](*(np.ones(size) for size in pair.sizes))
     errors.gaps[:] = not pair.translation.words
     return Estimate(0.0, errors, errors)
-
-
-def apply_thresholds(errors: Levels[Floats], thresholds: Levels[float]) -> Levels[Bools]:
-    return Levels(*(level >= least for level, least in zip(errors, thresholds, strict=True)))
 
 
 def conclude(

@@ -53,7 +53,7 @@ def embed(encoder: Encoder, texts: list[Text]) -> Floats:
     pairs = []
     for text in texts:
         words = _EMBEDDED_WORDS
-        while encoder.tokenizer.size(pair := Pair(text.part(0, words), Text("", ()))) > encoder.window:
+        while not encoder.fits(pair := Pair(text.part(0, words), Text("", ()))):
             words //= 2
         pairs.append(pair)
 

@@ -69,5 +69,5 @@ class Encoder:
             position_ids=layout.positions[None] + self.first_position,
             token_type_ids=layout.in_translation[None] * self.marks_sides,
         )[0]
-        lengths = [length for half in layout.halves for length in half] if self.settings.apart else layout.lengths
+        lengths = layout.half_lengths if self.settings.apart else layout.lengths
         return Encoded(layout, self.lower(hidden, lengths))

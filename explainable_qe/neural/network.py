@@ -51,7 +51,7 @@ class Comparer(nn.Module):
     def forward(self, hidden: Tensor, layout: Layout) -> Tensor:
         with torch.no_grad(), torch.autocast(hidden.device.type, enabled=False):
             unit = functional.normalize(hidden, dim=1)
-            halves = iter(unit.split([length for half in layout.halves for length in half]))
+            halves = iter(unit.split(layout.half_lengths))
             matches, measures = [], []
             for source, translation in zip(halves, halves, strict=True):
                 both = source @ translation.T

@@ -41,6 +41,10 @@ class Layout:
     def lengths(self) -> list[int]:
         return [sum(half) for half in self.halves]
 
+    @property
+    def half_lengths(self) -> list[int]:
+        return [length for half in self.halves for length in half]
+
 
 class Tokenizer:
     """Lays pairs out for one encoder.

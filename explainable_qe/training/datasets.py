@@ -17,7 +17,7 @@ from explainable_qe.neural.encoder import Encoder
 from explainable_qe.neural.proposer import Proposer
 from explainable_qe.training.corpora import mlqe_pe, mqm, ntrex
 from explainable_qe.training.corruptions.groups import Bitext, make_groups
-from explainable_qe.training.examples import Example, Group
+from explainable_qe.training.examples import Example, Group, sample
 from explainable_qe.training.recipe import DataSettings, Helpers, Recipe
 
 _NTREX_SEEDS = 10_000  # when a recipe names no number; the corpus has 600,000 pairings
@@ -31,9 +31,7 @@ class Data(NamedTuple):
 def prepare(recipe: Recipe, data: Path, device: torch.device) -> Data:
     sources, result = Sources(data, recipe.helpers, device), Data([], {})
     for settings in recipe.data:
-        # Dev sets have a seed of their own, so that runs with different seeds can be compared.
-        for name, groups in sources.read(settings, "dev", settings.dev_rows, seed=0).items():
-            result.dev[f"{settings.corpus}/{name}"] = [example for group in groups for example in group]
+        result.dev.update({f"{settings.corpus}/{name}": examples for name, examples in sources.dev(settings).items()})
         before = len(result.train)
         for groups in sources.read(settings, "train", settings.rows, recipe.training.seed).values():
             result.train.extend(groups)
@@ -74,11 +72,14 @@ class Sources:
             ]
         return {"all": make_groups(bitext, self.aligner, self.proposer, chance)}
 
+    def dev(self, settings: DataSettings) -> dict[str, list[Example]]:
+        """Dev sets have a seed of their own, so that runs with different seeds can be compared."""
+        sets = self.read(settings, "dev", settings.dev_rows, seed=0)
+        return {name: [example for group in groups for example in group] for name, groups in sets.items()}
+
     def _mlqe_pe(self, languages: str, split: str, rows: int | None, chance: random.Random) -> list[Example]:
-        if split != "train":
-            return mlqe_pe.read(self.data, languages, split)[:rows]
         examples = mlqe_pe.read(self.data, languages, split)
-        return chance.sample(examples, rows) if rows and rows < len(examples) else examples
+        return sample(examples, rows, chance) if split == "train" else examples[:rows]
 
     def _mqm(self, languages: str, split: str, rows: int | None, chance: random.Random) -> list[Group]:
         """Paragraphs are cut as they will be when served."""

@@ -13,7 +13,7 @@ from explainable_qe.core.spans import level_of
 from explainable_qe.core.words import split_words
 from explainable_qe.estimator import Estimator
 from explainable_qe.training.corpora import eval4nlp, mlqe_pe, mqm, ntrex
-from explainable_qe.training.examples import Example, filled
+from explainable_qe.training.examples import Example, filled, sample
 
 ENSEMBLE = "ensemble"
 Sets = dict[str, dict[str, list[Example]]]
@@ -32,10 +32,7 @@ def read_sets(data: Path, names: Sequence[str], split: str, rows: int | None) ->
         "ntrex": lambda: _sound_translations(data, split),
     }
     return {
-        name: {
-            pair: random.Random(0).sample(examples, rows) if rows and rows < len(examples) else examples
-            for pair, examples in readers[name]().items()
-        }
+        name: {pair: sample(examples, rows, random.Random(0)) for pair, examples in readers[name]().items()}
         for name in names
     }
 

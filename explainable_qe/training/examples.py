@@ -1,6 +1,7 @@
 """A labelled pair, whatever corpus it came from."""
 
 import math
+import random
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,6 +34,11 @@ Group = list[Example]
 
 def filled(pair: Pair, value: float) -> Levels[Floats]:
     return Levels(*(np.full(size, value, dtype=np.float32) for size in pair.sizes))
+
+
+def sample(examples: list[Example], rows: int | None, chance: random.Random) -> list[Example]:
+    """At most `rows` of them. Taking all keeps their order."""
+    return chance.sample(examples, rows) if rows and rows < len(examples) else examples
 
 
 def quality_from_penalty(penalty: float) -> float:

@@ -85,9 +85,8 @@ def observe(panel: Panel, sources: Sources, recipe: TuningRecipe) -> list[Row]:
     examples = [
         (example, settings.corpus, part)
         for settings in recipe.data
-        for part, groups in sources.read(settings, "dev", settings.dev_rows, seed=0).items()
-        for group in groups
-        for example in group
+        for part, dev in sources.dev(settings).items()
+        for example in dev
         if all(example.pair) and panel.fits(example.pair)
     ]
     rows = []

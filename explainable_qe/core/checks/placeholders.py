@@ -29,8 +29,12 @@ _NAMED, _LONGEST_NAME = 5, 80
 def without_placeholders(text: str) -> str:
     """`text` with blanks in their place, so that offsets still hold."""
     for pattern in _PATTERNS.values():
-        text = pattern.sub(lambda match: " " * len(match[0]), text)
+        text = pattern.sub(_blanks, text)
     return text
+
+
+def _blanks(match: regex.Match[str]) -> str:
+    return " " * len(match[0])
 
 
 def listed(items: list[str]) -> str:
@@ -57,7 +61,7 @@ def check_placeholders(pair: Pair) -> Iterator[Check]:
                 0.7,
                 tuple(Place(side, *each.span(), "major") for side, found, _ in sides for each in found),
             )
-        texts = [pattern.sub(lambda match: " " * len(match[0]), text) for text in texts]
+        texts = [pattern.sub(_blanks, text) for text in texts]
 
 
 def _shown(found: str) -> str:

@@ -159,7 +159,8 @@ class Corrupter:
 
     def untranslated(self, seed: Seed) -> Change | None:
         source, translation = seed.pair
-        words = [word for word in content_words(seed, TRANSLATION) if word not in _names(seed, TRANSLATION)]
+        names = _names(seed, TRANSLATION)
+        words = [word for word in content_words(seed, TRANSLATION) if word not in names]
         if not words:
             return None
         first = self.chance.choice(words)
