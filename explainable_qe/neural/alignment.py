@@ -32,6 +32,12 @@ def align(encoded: Encoded) -> list[Alignment]:
     return [Alignment(link(cosines), cosines) for cosines in matrices]
 
 
+def similarities(encoded: Encoded) -> list[float]:
+    """For each pair, the cosine between the mean vectors of its two sides."""
+    means = torch.stack([half.mean(0) for half in encoded.hidden.split(encoded.layout.half_lengths)])
+    return functional.cosine_similarity(means[::2], means[1::2]).tolist()
+
+
 def link(cosines: Floats) -> list[Offsets]:
     """Words that are each other's best match, then left-over neighbours that match the same word, as in a compound."""
     if not cosines.size:

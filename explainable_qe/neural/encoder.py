@@ -9,7 +9,7 @@ from torch import Tensor
 
 from explainable_qe.core.errors import QEError
 from explainable_qe.core.records import Pair
-from explainable_qe.neural.hardware import fast_precision
+from explainable_qe.neural.hardware import serving_precision
 from explainable_qe.neural.hub import fetch_encoder
 from explainable_qe.neural.layers import Stack
 from explainable_qe.neural.settings import EncoderSettings
@@ -28,8 +28,8 @@ class Encoded:
 
 class Encoder:
     def __init__(self, settings: EncoderSettings, device: torch.device) -> None:
-        self.settings, self.device, self.precision = settings, device, fast_precision(device)
-        self.batch_tokens = 2048 if device.type == "cpu" else 32768
+        self.settings, self.device, self.precision = settings, device, serving_precision(device)
+        self.batch_tokens = 512 if device.type == "cpu" else 32768
         self.folder = fetch_encoder(settings.name, settings.revision)
         self.config: Any = transformers.AutoConfig.from_pretrained(self.folder)
         if self.config.model_type not in _ARCHITECTURES:
@@ -53,14 +53,14 @@ class Encoder:
         self.pretrained = loader.from_pretrained(self.folder, dtype=torch.float32).requires_grad_(False)
         self.embeddings = self.pretrained.base_model.embeddings.to(device)
         self._layers = self.pretrained.base_model.encoder.layer
-        self.lower = Stack(self._layers[: settings.shared_layers]).cast(self.precision).to(device)
+        self.lower = Stack(self._layers[: settings.shared_layers]).settle(self.precision).to(device)
 
     def fits(self, pair: Pair) -> bool:
         return self.tokenizer.size(pair) <= self.window
 
-    def upper_layers(self) -> Stack:
+    def upper_layers(self, depth: int | None = None) -> Stack:
         """A fresh fp32 copy of the layers that each model adapts."""
-        return Stack(self._layers[self.settings.shared_layers :])
+        return Stack(self._layers[self.settings.shared_layers : depth])
 
     @torch.no_grad()
     def encode(self, layout: Layout) -> Encoded:

@@ -13,20 +13,48 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from explainable_qe.neural.int8 import AFTER_GELU, Int8Linear
 
-class Stack(nn.Module):
-    """A private copy of some of an encoder's layers."""
 
-    def __init__(self, layers: Iterable[nn.Module]) -> None:
-        super().__init__()
-        self.layers: Any = nn.ModuleList(copy.deepcopy(layer) for layer in layers).requires_grad_(False)
-        self.precision = torch.float32
+class Layers(nn.Module):
+    """Some of a pretrained model's layers, as a private copy that can be adapted."""
 
-    def cast(self, precision: torch.dtype) -> "Stack":
+    adapted: tuple[str, ...]  # the names of the linear layers that take an adapter
+    precision = torch.float32  # of the inputs to matrix products
+
+    def cast(self, precision: torch.dtype) -> "Layers":
         self.precision = precision
         for module in self.modules():
             if isinstance(module, nn.Linear):
                 module.to(precision)
+        return self
+
+    def settle(self, precision: torch.dtype) -> "Layers":
+        """Make it as fast as it can be, once its weights will not change."""
+        return self if precision == torch.int8 else self.cast(precision)
+
+
+class Stack(Layers):
+    adapted = ("query", "key", "value", "dense")
+
+    def __init__(self, layers: Iterable[nn.Module]) -> None:
+        super().__init__()
+        self.layers: Any = nn.ModuleList(_lazy_copy(layer) for layer in layers).requires_grad_(False)
+
+    def settle(self, precision: torch.dtype) -> Layers:
+        if precision != torch.int8:
+            return self.cast(precision)
+        before = None
+        for layer in self.layers:
+            inner, mixed, wide, out = layer.attention.self, layer.attention.output, layer.intermediate, layer.output
+            three = inner.query, inner.key, inner.value
+            weight, bias = torch.cat([each.weight for each in three]), torch.cat([each.bias for each in three])
+            inner.joined = Int8Linear(weight, bias, before)
+            del inner.query, inner.key, inner.value
+            mixed.dense = Int8Linear(mixed.dense.weight, mixed.dense.bias)
+            wide.dense = Int8Linear(wide.dense.weight, wide.dense.bias, mixed.LayerNorm)
+            out.dense = Int8Linear(out.dense.weight, out.dense.bias, zero=AFTER_GELU)
+            before = out.LayerNorm
         return self
 
     def forward(self, hidden: Tensor, lengths: Sequence[int], attention: list[Tensor] | None = None) -> Tensor:
@@ -34,21 +62,32 @@ class Stack(nn.Module):
         for layer in self.layers:
             inner, mixed, out = layer.attention.self, layer.attention.output, layer.output
             narrow = hidden.to(self.precision)
-            projected = [project(narrow) for project in (inner.query, inner.key, inner.value)]
+            if hasattr(inner, "joined"):
+                projected = inner.joined(narrow).chunk(3, 1)
+            else:
+                projected = [project(narrow) for project in (inner.query, inner.key, inner.value)]
             context = _attend(projected, inner.num_attention_heads, lengths, attention)
             hidden = mixed.LayerNorm(hidden + mixed.dense(context.to(self.precision)))
             hidden = out.LayerNorm(hidden + out.dense(layer.intermediate(hidden.to(self.precision))))
         return hidden
 
 
-def _attend(projected: list[Tensor], heads: int, lengths: Sequence[int], attention: list[Tensor] | None) -> Tensor:
+def _lazy_copy(module: nn.Module) -> Any:
+    """A copy whose parameters share the original's memory until they are replaced. None is changed in place."""
+    shared: dict[int, Any] = {id(each): nn.Parameter(each.data, requires_grad=False) for each in module.parameters()}
+    return copy.deepcopy(module, shared)
+
+
+def _attend(projected: Sequence[Tensor], heads: int, lengths: Sequence[int], attention: list[Tensor] | None) -> Tensor:
     """Self-attention within each sequence, from queries, keys and values of [tokens, width]."""
-    if projected[0].is_cpu:  # at sentence lengths the CPU's bf16 attention is the slower one
-        projected = [tensor.float() for tensor in projected]
-    runs = list(zip(*(_runs(tensor.unflatten(1, (heads, -1)), lengths) for tensor in projected), strict=True))
-    with torch.autocast(projected[0].device.type, enabled=False):
+    on_cpu = projected[0].is_cpu  # where, at sentence lengths, bf16 attention is the slower one
+    split = [(tensor.float() if on_cpu else tensor).unflatten(1, (heads, -1)) for tensor in projected]
+    with torch.autocast(split[0].device.type, enabled=False):
+        runs = list(zip(*(_runs(tensor, lengths) for tensor in split), strict=True)) if on_cpu or attention is not None else []
         if attention is not None:
             attention.append(torch.cat([attention_received(*run) for run in runs]))
+        if not on_cpu:
+            return attend_padded(split, lengths).flatten(1)
         contexts = [functional.scaled_dot_product_attention(*run).transpose(1, 2).flatten(0, 1) for run in runs]
     return torch.cat(contexts).flatten(1)
 
@@ -58,6 +97,19 @@ def _runs(tokens: Tensor, lengths: Sequence[int]) -> Iterator[Tensor]:
     runs = [(len(list(same)), length) for length, same in groupby(lengths)]
     for part, run in zip(tokens.split([count * length for count, length in runs]), runs, strict=True):
         yield part.unflatten(0, run).transpose(1, 2)
+
+
+def padding(lengths: Sequence[int], device: torch.device) -> tuple[Tensor, Tensor]:
+    """For a padded [sequences, longest] view of packed tokens: the token at each place, and whether it is real."""
+    sizes, places = torch.tensor(lengths, device=device)[:, None], torch.arange(max(lengths), device=device)
+    return sizes.cumsum(0) - sizes + torch.minimum(places, sizes - 1), places < sizes
+
+
+def attend_padded(split: Sequence[Tensor], lengths: Sequence[int]) -> Tensor:
+    """One fused call for the whole batch. On a GPU, a launch for each sequence would cost more than the padding."""
+    index, real = padding(lengths, split[0].device)
+    query, key, value = (tensor[index].transpose(1, 2) for tensor in split)
+    return functional.scaled_dot_product_attention(query, key, value, real[:, None, None]).transpose(1, 2)[real]
 
 
 def attention_received(query: Tensor, key: Tensor, value: Tensor) -> Tensor:

@@ -104,7 +104,7 @@ class Network(nn.Module):
         super().__init__()
         width = encoder.config.hidden_size
         self.comparer = Comparer(width) if settings.encoder.apart else None
-        self.upper = encoder.upper_layers()
+        self.upper = encoder.upper_layers(settings.depth)
         self.sentence = _head(width, 3)
         self.tagger = None if settings.component == "transquest" else Tagger(width)
 

@@ -4,11 +4,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
+from torch import Tensor
 
 from explainable_qe.core.errors import QEError
+from explainable_qe.core.records import Text
 from explainable_qe.neural.batching import map_sorted
 from explainable_qe.neural.encoder import Encoder
 from explainable_qe.neural.subwords import Subwords
+
+_ROWS_AT_ONCE = 128  # a row of logits is a megabyte
 
 
 class Blank(NamedTuple):
@@ -37,28 +41,53 @@ class Proposer:
                 f"{encoder.settings.name} cannot propose words. Use a masked language model, not set `apart`."
             )
         self.encoder = encoder
-        self.upper = encoder.upper_layers().cast(encoder.precision).to(encoder.device)
+        self.upper = encoder.upper_layers().settle(encoder.precision).to(encoder.device)
         head = encoder.pretrained.cls if encoder.config.model_type == "bert" else encoder.pretrained.lm_head
         self.head = head.to(encoder.device)  # left in fp32, as its largest matrix is the embedding table itself
 
-    @torch.no_grad()
     def propose(self, blanks: list[Blank], count: int = 1) -> list[list[list[int]]]:
         """For each hidden word of each blank, the `count` likeliest single subwords."""
+        states = self.states(blanks)
+        best = [row for part in states.split(_ROWS_AT_ONCE) for row in self.logits(part).topk(count).indices.tolist()]
+        rows = iter(best)
+        return [[next(rows) for _ in blank.words] for blank in blanks]
 
-        def work(batch: list[Blank]) -> list[list[list[int]]]:
+    def choose(self, blanks: list[Blank], among: list[list[int]]) -> list[int]:
+        """For blanks of one hidden word each, the likeliest of its own candidates."""
+        rows = (row for part in self.states(blanks).split(_ROWS_AT_ONCE) for row in self.logits(part))
+        return [pieces[int(row[pieces].argmax())] for row, pieces in zip(rows, among, strict=True)]
+
+    def single_pieces(self, words: Sequence[str]) -> list[int]:
+        """The ids of those words that are one subword."""
+        split = (self.encoder.tokenizer.split(Text(word, ((0, len(word)),))).ids for word in words)
+        return [ids[0] for ids in split if len(ids) == 1]
+
+    def spell(self, pieces: Sequence[int]) -> str:
+        return str(self.encoder.tokenizer.backend.decode(pieces)).strip()
+
+    @torch.no_grad()
+    def logits(self, states: Tensor) -> Tensor:
+        """[hidden words, vocabulary]"""
+        logits: Tensor = self.head(states)
+        logits[:, list(self.encoder.tokenizer.special)] = -torch.inf
+        return logits
+
+    @torch.no_grad()
+    def states(self, blanks: list[Blank]) -> Tensor:
+        """[hidden words, width]"""
+
+        def work(batch: list[Blank]) -> Sequence[Tensor]:
             tokenizer, pairs = self.encoder.tokenizer, []
             for blank in batch:
                 sides = list(blank.pair)
                 sides[blank.side] = replace_words(sides[blank.side], dict.fromkeys(blank.words, tokenizer.mask))
                 pairs.append((sides[0], sides[1]))
             layout = tokenizer.lay_out_subwords(pairs, self.encoder.device)
-            hidden = self.upper(self.encoder.encode(layout).hidden, layout.lengths)
+            hidden: Tensor = self.upper(self.encoder.encode(layout).hidden, layout.lengths)
             ranges = layout.ranges.source.split(layout.sizes.source), layout.ranges.words.split(layout.sizes.words)
-            places = torch.cat([ranges[blank.side][row][list(blank.words), 0] for row, blank in enumerate(batch)])
-            logits = self.head(hidden[places])  # [hidden words, vocabulary]
-            logits[:, list(tokenizer.special)] = -torch.inf
-            return [part.tolist() for part in logits.topk(count).indices.split([len(blank.words) for blank in batch])]
+            return [hidden[ranges[blank.side][row][list(blank.words), 0]] for row, blank in enumerate(batch)]
 
-        return map_sorted(
+        parts = map_sorted(
             work, blanks, lambda blank: sum(len(side.ids) for side in blank.pair), self.encoder.batch_tokens
         )
+        return torch.cat(parts) if parts else torch.empty(0, self.encoder.config.hidden_size)

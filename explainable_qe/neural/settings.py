@@ -20,3 +20,4 @@ class ModelSettings(Settings):
     component: Literal["transquest", "divergent", "levenshtein"]
     encoder: EncoderSettings
     rank: PositiveInt = 32
+    depth: PositiveInt | None = None

@@ -53,11 +53,12 @@ def load_network(folder: Path, settings: ModelSettings, encoder: Encoder) -> Net
     try:
         for layer in [name.removesuffix(_DOWN) for name in tensors if name.endswith(_DOWN)]:
             # Training sets LoRA's alpha to its rank, so there is no scale to apply.
-            network.get_parameter(f"{layer}.weight").addmm_(tensors.pop(layer + _UP), tensors.pop(layer + _DOWN))
-        network.load_state_dict(network.upper.state_dict(prefix="upper.") | tensors)
+            weight = network.get_parameter(f"{layer}.weight")
+            weight.data = weight.addmm(tensors.pop(layer + _UP), tensors.pop(layer + _DOWN))
+        network.load_state_dict(network.upper.state_dict(prefix="upper.") | tensors, assign=True)
     except (RuntimeError, AttributeError, KeyError) as error:
         raise QEError(
             f"{folder / WEIGHTS} does not fit {folder / CONFIG}. Restore both from one training run."
         ) from error
-    network.upper.cast(encoder.precision)
+    network.upper.settle(encoder.precision)
     return network.to(encoder.device).eval()

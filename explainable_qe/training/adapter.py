@@ -7,6 +7,7 @@ from peft.tuners import lora
 from torch import Tensor, nn
 
 from explainable_qe.neural.encoder import Encoder
+from explainable_qe.neural.hardware import training_precision
 from explainable_qe.neural.network import Network
 from explainable_qe.neural.settings import ModelSettings
 
@@ -23,8 +24,8 @@ class _LeanLora(lora.Linear):
 def adapted_network(settings: ModelSettings, encoder: Encoder) -> Network:
     """Frozen weights in the fast precision, and trained ones in fp32."""
     network = Network(settings, encoder)
-    network.upper.cast(encoder.precision)
-    adapter = LoraConfig(r=settings.rank, lora_alpha=settings.rank, target_modules=["query", "key", "value", "dense"])
+    network.upper.cast(training_precision(encoder.device))
+    adapter = LoraConfig(r=settings.rank, lora_alpha=settings.rank, target_modules=[*network.upper.adapted])
     adapter._register_custom_module({nn.Linear: _LeanLora})
     inject_adapter_in_model(adapter, network.upper)
     for parameter in network.parameters():

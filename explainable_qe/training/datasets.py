@@ -3,7 +3,7 @@
 import random
 from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import torch
 
@@ -16,9 +16,12 @@ from explainable_qe.neural.alignment import embed
 from explainable_qe.neural.encoder import Encoder
 from explainable_qe.neural.proposer import Proposer
 from explainable_qe.training.corpora import mlqe_pe, mqm, ntrex
-from explainable_qe.training.corruptions.groups import Bitext, make_groups
+from explainable_qe.training.corruptions.groups import Bitext, choose_seeds, mixed_groups, published_groups
 from explainable_qe.training.examples import Example, Group, sample
 from explainable_qe.training.recipe import DataSettings, Helpers, Recipe
+
+if TYPE_CHECKING:
+    from explainable_qe.training.corruptions.english import English
 
 _NTREX_SEEDS = 10_000  # when a recipe names no number; the corpus has 600,000 pairings
 
@@ -53,6 +56,12 @@ class Sources:
     def proposer(self) -> Proposer:
         return Proposer(Encoder(self.helpers.proposer, self.device))
 
+    @cached_property
+    def english(self) -> "English":
+        from explainable_qe.training.corruptions.english import English  # spaCy is slow to import
+
+        return English(self.helpers.parser, self.helpers.wordnet)
+
     def read(self, settings: DataSettings, split: str, rows: int | None, seed: int) -> dict[str, list[Group]]:
         chance = random.Random(seed)
         if settings.corpus == "mlqe-pe":
@@ -70,7 +79,12 @@ class Sources:
                 for languages in settings.pairs or mlqe_pe.PAIRS
                 for example in self._mlqe_pe(languages, split, rows, chance)
             ]
-        return {"all": make_groups(bitext, self.aligner, self.proposer, chance)}
+        fitting = [each for each in bitext if self.proposer.encoder.fits(each[0])]
+        seeds = choose_seeds(fitting, self.aligner, settings.closest, chance)
+        if settings.corruptions == "published":
+            return {"all": published_groups(seeds, self.proposer, self.english, chance)}
+        english = self.english if settings.corruptions == "both" else None
+        return {"all": mixed_groups(seeds, self.proposer, english, chance)}
 
     def dev(self, settings: DataSettings) -> dict[str, list[Example]]:
         """Dev sets have a seed of their own, so that runs with different seeds can be compared."""

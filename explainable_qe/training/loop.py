@@ -17,7 +17,7 @@ from explainable_qe.core.progress import note, track
 from explainable_qe.core.storage import replacing
 from explainable_qe.neural.batching import by_tokens
 from explainable_qe.neural.encoder import Encoder
-from explainable_qe.neural.hardware import choose_device, fast_precision
+from explainable_qe.neural.hardware import choose_device, training_precision
 from explainable_qe.neural.settings import ModelSettings
 from explainable_qe.neural.weights import WEIGHTS, ModelConfig, read_config, read_tensors, write_model
 from explainable_qe.training.adapter import adapted_network
@@ -53,7 +53,7 @@ def train(
     saved = _read_checkpoint(out, recipe, start)
     earlier_runs = saved["earlier_runs"] if saved else _earlier_runs(start, recipe.model)
     hardware = choose_device(device)
-    mixed = "bf16" if fast_precision(hardware) == torch.bfloat16 else "no"
+    mixed = "bf16" if training_precision(hardware) == torch.bfloat16 else "no"
     accelerator = Accelerator(cpu=hardware.type == "cpu", mixed_precision=mixed, device_placement=False)
     if accelerator.num_processes > 1:
         raise QEError("Training runs in one process. Start it without `accelerate launch`.")

@@ -22,6 +22,8 @@ class DataSettings(Settings):
     rows: PositiveInt | None = None
     dev_rows: PositiveInt = 200
     pairs: tuple[str, ...] | None = None
+    corruptions: Literal["ours", "published", "both"] = "ours"
+    closest: float = Field(default=1.0, gt=0, le=1)
 
 
 class TrainingSettings(Settings):
@@ -47,6 +49,8 @@ class Helpers(Settings):
     proposer: EncoderSettings = EncoderSettings(
         name="FacebookAI/xlm-roberta-base", revision="e73636d4f797dec63c3081bb6ed5c7b0bb3f2089", shared_layers=4
     )
+    parser: str = "en_core_web_sm"
+    wordnet: str = "/usr/share/wordnet"
 
 
 class TuningRecipe(Settings):

@@ -25,6 +25,11 @@ class Seed:
     languages: tuple[str, str]
     links: Sequence[Offsets]
 
+    @property
+    def english(self) -> int | None:
+        """The side that is in English."""
+        return self.languages.index("en") if "en" in self.languages else None
+
     def counterparts(self, side: int, first: int, last: int) -> list[int]:
         """The words of the other side that are linked to a range of this one."""
         return sorted({link[1 - side] for link in self.links if first <= link[side] < last})

@@ -1,52 +1,102 @@
-"""From sound bitext to ranked groups: each seed, one variant with a wrong word, and one more."""
+"""From sound bitext to ranked groups: each seed, a variant with a wrong word, and worse ones."""
 
+import math
 import random
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
 
 from explainable_qe.core.records import Offsets, Pair
-from explainable_qe.neural.alignment import align
+from explainable_qe.neural.alignment import align, similarities
 from explainable_qe.neural.batching import map_sorted
 from explainable_qe.neural.encoder import Encoder
 from explainable_qe.neural.proposer import Proposer
 from explainable_qe.training.corruptions.change import Change, Seed, apply
-from explainable_qe.training.corruptions.kinds import PHRASE_KINDS, WORD_KINDS, Corrupter, Kind
+from explainable_qe.training.corruptions.kinds import PHRASE_KINDS, WORD_KINDS, Corrupter
+from explainable_qe.training.corruptions.parsed import ParsedCorrupter
 from explainable_qe.training.corruptions.substitution import substitutions
 from explainable_qe.training.examples import Example, Group
 
+if TYPE_CHECKING:
+    from explainable_qe.training.corruptions.english import English
+
 Bitext = tuple[Pair, tuple[str, str]]
 """A sound pair and its two languages."""
+Kinds = dict[Callable[[Seed], Change | None], float]
 
 _LEAST_LINKED = 0.4  # of the shorter side's words. Below it, a "translation" is a rewrite or a slip in the corpus
-_SUBSTITUTED_SHARE = 0.4
-_PHRASE_SHARE = 0.6
+_REFILLED_SHARE, _SISTER_SHARE, _HYPERNYM_SHARE = 0.3, 0.15, 0.05
+_PHRASE_SHARE = 0.5
 _TRIES = 20
+_UP_OR_DOWN = ("hypernyms", "hyponyms")
 
 
-def make_groups(bitext: Sequence[Bitext], aligner: Encoder, proposer: Proposer, chance: random.Random) -> list[Group]:
-    def links(pairs: list[Pair]) -> list[list[Offsets]]:
-        return [each.links for each in align(aligner.encode(aligner.tokenizer.lay_out(pairs, aligner.device)))]
+def choose_seeds(bitext: Sequence[Bitext], aligner: Encoder, closest: float, chance: random.Random) -> list[Seed]:
+    """Aligned and shuffled. Of each language pair, the `closest` share by sentence similarity is kept."""
 
-    window = min(aligner.window, proposer.encoder.window) // 2
-    usable = [each for each in bitext if all(each[0]) and aligner.tokenizer.size(each[0]) <= window]
-    linked = map_sorted(links, [pair for pair, _ in usable], aligner.tokenizer.size, aligner.batch_tokens)
-    seeds = [
-        Seed(pair, languages, found)
-        for (pair, languages), found in zip(usable, linked, strict=True)
-        if len(found) >= _LEAST_LINKED * min(map(len, pair))
-    ]
+    def read(pairs: list[Pair]) -> list[tuple[list[Offsets], float]]:
+        encoded = aligner.encode(aligner.tokenizer.lay_out(pairs, aligner.device))
+        return list(zip((each.links for each in align(encoded)), similarities(encoded), strict=True))
+
+    usable = [each for each in bitext if all(each[0]) and aligner.tokenizer.size(each[0]) <= aligner.window // 2]
+    found = map_sorted(read, [pair for pair, _ in usable], aligner.tokenizer.size, aligner.batch_tokens)
+    by_languages = defaultdict(list)
+    for (pair, languages), (links, _) in sorted(zip(usable, found, strict=True), key=lambda row: -row[1][1]):
+        if len(links) >= _LEAST_LINKED * min(map(len, pair)):
+            by_languages[languages].append(Seed(pair, languages, links))
+    seeds = [seed for ranked in by_languages.values() for seed in ranked[: math.ceil(closest * len(ranked))]]
     chance.shuffle(seeds)
-    corrupter = Corrupter(seeds, chance)
+    return seeds
 
-    def damage(seed: Seed, kinds: dict[Kind, float], rank: int, first_choice: Change | None = None) -> list[Example]:
-        for kind in chance.choices(list(kinds), list(kinds.values()), k=_TRIES):
-            change, first_choice = first_choice or kind(corrupter, seed), None
-            if change and (example := apply(seed, change, rank)):
-                return [example]
-        return []
 
-    fluent = dict(enumerate(substitutions(seeds[: int(_SUBSTITUTED_SHARE * len(seeds))], proposer, chance)))
+def published_groups(seeds: list[Seed], proposer: Proposer, english: "English", chance: random.Random) -> list[Group]:
+    """Clean, then a lexical substitution, then a phrase replacement and a subtree deletion, which rank the same."""
+    parsed = ParsedCorrupter(seeds, english, chance)
+    groups = [
+        [
+            seed.example(),
+            *_damage(seed, {}, 1, chance, substitution),
+            *_damage(seed, {parsed.phrase_replacement: 1}, 2, chance),
+            *_damage(seed, {parsed.subtree_deletion: 1}, 2, chance),
+        ]
+        for seed, substitution in zip(
+            seeds, parsed.lexical_substitutions(seeds, _UP_OR_DOWN, proposer, "minor"), strict=True
+        )
+    ]
+    return [group for group in groups if len(group) > 1]
+
+
+def mixed_groups(
+    seeds: list[Seed], proposer: Proposer, english: "English | None", chance: random.Random
+) -> list[Group]:
+    """Our own kinds of error, with the parser's and WordNet's among them if they are given."""
+    corrupter, count = Corrupter(seeds, chance), len(seeds)
+    words, phrases = (
+        Kinds({partial(kind, corrupter): weight for kind, weight in kinds.items()})
+        for kinds in (WORD_KINDS, PHRASE_KINDS)
+    )
+    chosen = substitutions(seeds[: int(_REFILLED_SHARE * count)], proposer, chance)
+    if english:
+        parsed = ParsedCorrupter(seeds, english, chance)
+        words[parsed.antonym] = 5
+        phrases |= {parsed.phrase_replacement: 3, parsed.subtree_deletion: 7}
+        sisters = seeds[len(chosen) : len(chosen) + int(_SISTER_SHARE * count)]
+        chosen += parsed.lexical_substitutions(sisters, ["sisters"], proposer, "major")
+        kin = seeds[len(chosen) : len(chosen) + int(_HYPERNYM_SHARE * count)]
+        chosen += parsed.lexical_substitutions(kin, _UP_OR_DOWN, proposer, "minor")
     groups = []
-    for row, seed in enumerate(seeds):
-        other = damage(seed, PHRASE_KINDS, 2) if chance.random() < _PHRASE_SHARE else damage(seed, WORD_KINDS, 1)
-        groups.append([seed.example(), *damage(seed, WORD_KINDS, 1, fluent.get(row)), *other])
+    for seed, change in zip(seeds, chosen + [None] * (count - len(chosen)), strict=True):
+        kinds, rank = (phrases, 2) if chance.random() < _PHRASE_SHARE else (words, 1)
+        groups.append([seed.example(), *_damage(seed, words, 1, chance, change), *_damage(seed, kinds, rank, chance)])
     return groups
+
+
+def _damage(seed: Seed, kinds: Kinds, rank: int, chance: random.Random, first: Change | None = None) -> list[Example]:
+    """One variant: by `first` if that works, else by the first kind drawn that finds a place."""
+    if first and (example := apply(seed, first, rank)):
+        return [example]
+    for kind in chance.choices(list(kinds), list(kinds.values()), k=_TRIES) if kinds else ():
+        if (change := kind(seed)) and (example := apply(seed, change, rank)):
+            return [example]
+    return []

@@ -40,7 +40,7 @@ def content_words(seed: Seed, side: int) -> list[int]:
     return sorted({link[side] for link in seed.links if is_long(source[link[0]]) and is_long(translation[link[1]])})
 
 
-def _names(seed: Seed, side: int) -> list[int]:
+def names_in(seed: Seed, side: int) -> list[int]:
     """Words that are capitalised mid-sentence, or linked to one that is. German capitalises every noun."""
     return sorted(
         {
@@ -66,7 +66,7 @@ class Corrupter:
         for seed in seeds:
             for side, (text, language) in enumerate(zip(seed.pair, seed.languages, strict=True)):
                 self.texts[language].append(text)
-                self.names[language] += [text.tokens[word] for word in _names(seed, side)]
+                self.names[language] += [text.tokens[word] for word in names_in(seed, side)]
                 for word in (text.tokens[index] for index in content_words(seed, side)):
                     self.forms[language, word[:5]].append(word)
                     self.rhymes[language, word[-2:], word.istitle()].append(word)
@@ -96,9 +96,8 @@ class Corrupter:
 
     def contrast(self, seed: Seed) -> Change | None:
         """An antonym, the other gender, another day, unit or number word."""
-        if "en" not in seed.languages:
+        if (side := seed.english) is None:
             return None
-        side = seed.languages.index("en")
         words = [index for index, word in enumerate(seed.pair[side].tokens) if word.lower() in self.contrasts]
         return self._swap(
             seed,
@@ -113,10 +112,9 @@ class Corrupter:
         if present := [index for index, word in enumerate(tokens) if word in negators]:
             word = self.chance.choice(present)
             return Change(side, word, word + 1, [])
-        if not negators or "en" not in seed.languages:
+        if not negators or (english := seed.english) is None:
             return None
         # English shows where the verbs are: after an auxiliary, or ending in -ed.
-        english = seed.languages.index("en")
         words = seed.pair[english].tokens
         verbs = [
             index for index in range(1, len(words)) if words[index - 1] in _AUXILIARIES or words[index].endswith("ed")
@@ -142,7 +140,7 @@ class Corrupter:
 
     def name(self, seed: Seed) -> Change | None:
         side = self._side()
-        return self._swap(seed, side, _names(seed, side), lambda _: self.names[seed.languages[side]])
+        return self._swap(seed, side, names_in(seed, side), lambda _: self.names[seed.languages[side]])
 
     def wrong_word(self, seed: Seed) -> Change | None:
         """Another word with the same ending, which usually keeps the grammar."""
@@ -159,7 +157,7 @@ class Corrupter:
 
     def untranslated(self, seed: Seed) -> Change | None:
         source, translation = seed.pair
-        names = _names(seed, TRANSLATION)
+        names = names_in(seed, TRANSLATION)
         words = [word for word in content_words(seed, TRANSLATION) if word not in names]
         if not words:
             return None

@@ -9,22 +9,27 @@ from explainable_qe.core.records import Text
 from explainable_qe.core.words import is_cjk, is_lexical
 from explainable_qe.neural.proposer import Blank, Proposer
 from explainable_qe.training.corruptions.change import SOURCE, TRANSLATION, Change, Seed
-from explainable_qe.training.corruptions.kinds import content_words
+from explainable_qe.training.corruptions.kinds import content_words, names_in
 
 _CANDIDATES = 40
+_NAME_SHARE = 0.3
+
+
+def blind(proposer: Proposer, text: Text, word: int) -> Blank:
+    """A hidden word, with nothing on the other side."""
+    split = proposer.encoder.tokenizer.split
+    return Blank((split(Text("", ())), split(text)), TRANSLATION, [word])
 
 
 def substitutions(seeds: Sequence[Seed], proposer: Proposer, chance: random.Random) -> list[Change | None]:
     tokenizer, table = proposer.encoder.tokenizer, proposer.encoder.embeddings.word_embeddings.weight
-    nothing = tokenizer.split(Text("", ()))
     places = {}
     for row, seed in enumerate(seeds):
         side = chance.choice((SOURCE, TRANSLATION, TRANSLATION))
-        if words := content_words(seed, side):
+        names = names_in(seed, side) if chance.random() < _NAME_SHARE else []
+        if words := names or content_words(seed, side):
             places[row] = side, chance.choice(words)
-    blanks = [
-        Blank((nothing, tokenizer.split(seeds[row].pair[side])), 1, [word]) for row, (side, word) in places.items()
-    ]
+    blanks = [blind(proposer, seeds[row].pair[side], word) for row, (side, word) in places.items()]
 
     changes: list[Change | None] = [None] * len(seeds)
     for (row, (side, word)), blank, [pieces] in zip(
@@ -33,7 +38,9 @@ def substitutions(seeds: Sequence[Seed], proposer: Proposer, chance: random.Rand
         old, subwords = seeds[row].pair[side].tokens[word], blank.pair[1]
         meaning = table[subwords.ids[slice(*subwords.ranges[word])]].mean(0)
         # The likeliest fillers are often synonyms, which are no errors. Keep the half least like the old word.
-        order = functional.cosine_similarity(table[pieces], meaning[None]).argsort().tolist()
+        # A name has no synonyms, and one of its own kind is the hardest error to see.
+        is_name = word in names_in(seeds[row], side)
+        order = functional.cosine_similarity(table[pieces], meaning[None]).argsort(descending=is_name).tolist()
         options = [new for index in order if (new := _whole_word(tokenizer.backend.id_to_token(pieces[index]), old))]
         if options:
             changes[row] = Change(side, word, word + 1, [chance.choice(options[: len(options) // 2 + 1])])

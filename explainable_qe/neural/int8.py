@@ -1,0 +1,37 @@
+"""Matrix products in eight bits, on x86 CPUs.
+
+Each token is scaled by itself and integer sums are exact, so a pair's result does not depend on its batch mates.
+"""
+
+import torch
+from torch import Tensor, nn
+
+AFTER_GELU = 16  # a zero point for inputs that are hardly ever negative
+
+
+class Int8Linear(nn.Module):
+    """`zero` is the byte that stands for 0. `norm` is the layer norm that the inputs come from, if any."""
+
+    def __init__(self, weight: Tensor, bias: Tensor, norm: nn.LayerNorm | None = None, zero: int = 128) -> None:
+        super().__init__()
+        self.zero, self.rounded_zero = zero, torch.tensor(zero + 0.5)
+        self.damping = None
+        if norm:
+            # A few of a norm's channels are huge, and would use up the range. The weights take over part of their size.
+            sizes = ((norm.weight.abs() + norm.bias.abs()) / weight.abs().amax(0)).nan_to_num(1, 1).clamp(min=1e-3)
+            self.damping, weight = sizes.rsqrt(), weight * sizes.sqrt()
+        # Without VNNI, pairs of products are summed in 16 bits, which full-range weights would overflow.
+        largest = 127 if torch.cpu._is_vnni_supported() and torch.backends.cpu.get_cpu_capability() == "AVX512" else 63
+        self.scales = weight.abs().amax(1).clamp(min=1e-12) / largest
+        self.packed = torch.ops.onednn.qlinear_prepack((weight / self.scales[:, None]).round_().to(torch.int8), None)
+        self.zeros, self.bias = torch.zeros(len(weight), dtype=torch.long), bias.detach().clone()
+
+    def forward(self, x: Tensor) -> Tensor:
+        """`x` is [tokens, width]."""
+        x = x if self.damping is None else x * self.damping
+        step = torch.maximum(x.amax(1, True) / (255 - self.zero), x.amin(1, True) / -self.zero).clamp_(min=1e-12)
+        steps = torch.addcmul(self.rounded_zero, x, 1 / step).to(torch.uint8)
+        y = torch.ops.onednn.qlinear_pointwise(
+            steps, 1.0, self.zero, self.packed, self.scales, self.zeros, None, 1.0, 0, torch.float32, "none", [], ""
+        )
+        return torch.addcmul(self.bias, y, step, out=y)
