@@ -22,5 +22,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/developing: $(INPUTS) | $(BIN)/python
-	$(INSTALL) '.[dev,train]'
+	$(INSTALL) '.[dev,parse,train]'
 	touch $@ .venv/serving

@@ -3,60 +3,78 @@
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
-from pathlib import Path
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from explainable_qe import __version__
+from explainable_qe.components.catalog import Catalog, Models, read_catalog
+from explainable_qe.components.fixer import Fixer
+from explainable_qe.components.levenshtein import Levenshtein
 from explainable_qe.components.panel import Panel
-from explainable_qe.components.transquest import TransQuest, gap_signals
-from explainable_qe.core.ensemble import ENSEMBLE, apply_thresholds, read_ensemble
+from explainable_qe.components.transquest import TransQuest
+from explainable_qe.core.ensemble import ENSEMBLE, Reading, apply_thresholds
 from explainable_qe.core.errors import QEError
+from explainable_qe.core.fixes import suggest
+from explainable_qe.core.limits import Limits
 from explainable_qe.core.pieces import join_levels
-from explainable_qe.core.records import Assessment, Failure, Levels, Pair, Segment
-from explainable_qe.core.segments import MAX_CHARACTERS, to_pair
+from explainable_qe.core.records import Assessment, Failure, Pair, Segment
+from explainable_qe.core.segments import to_pair
 from explainable_qe.core.verdict import conclude
-from explainable_qe.neural.batching import by_tokens
-from explainable_qe.neural.hardware import choose_device
-from explainable_qe.neural.hub import fetch_models
+from explainable_qe.neural.batching import ahead, by_tokens
+from explainable_qe.neural.hardware import PRECISIONS, choose_device
 
 if TYPE_CHECKING:
-    from explainable_qe.components.lime_explainer import LimeExplainer
+    from explainable_qe.components.lime_explainer import LimeExplainer, ReferenceLime
 
-_BATCHES_AHEAD = 4  # how much of a stream is read, and sorted by length, before results come back
+_CHARACTERS_AHEAD = 32  # for each token of a batch: how much of a stream is sorted by length before results come back
+_REMEMBERED_PIECES = 4096
+
+Row = tuple[Segment, Pair]
 
 
 class Explained(NamedTuple):
     assessment: Assessment
-    done: float  # the share of LIME's samples so far
+    done: float  # the share of LIME's work so far
 
 
 def load(
     preset: str = "default",
-    models: str | Path | None = None,
+    models: Models = None,
     device: str | None = None,
-    max_characters: int = MAX_CHARACTERS,
+    max_characters: int | None = None,
+    regressor: str | None = None,
+    reference_lime: int | None = None,
 ) -> "Estimator":
-    """The shipped models, or those of a folder or Hub repository. The first call downloads the encoders."""
-    return Estimator(fetch_models(models), preset, device, max_characters)
+    """The shipped models, or those of folders or Hub repositories. The first call downloads the encoder.
+
+    `regressor` is a sequence classifier to stand in for transquest. `reference_lime` switches LIME to the shared task's
+    setting, with that many samples a side.
+    """
+    characters = max_characters or Limits.read().characters
+    return Estimator(read_catalog(models, regressor), preset, device, characters, reference_lime)
 
 
 class Estimator:
     """Safe to share between threads."""
 
-    def __init__(self, folder: Path, preset: str, device: str | None, max_characters: int) -> None:
-        self.ensemble = read_ensemble(folder)
+    def __init__(
+        self, catalog: Catalog, preset: str, device: str | None, max_characters: int, reference_lime: int | None
+    ) -> None:
+        self.ensemble, path = catalog.ensemble, catalog.home / ENSEMBLE
         if preset not in self.ensemble.presets:
             known = ", ".join(self.ensemble.presets)
             remedy = f"Choose from: {known}." if known else "Run `explainable-qe tune` on these models first."
-            raise QEError(f"{folder / ENSEMBLE} has no preset {preset!r}. {remedy}")
+            raise QEError(f"{path} has no preset {preset!r}. {remedy}")
         self.preset, self.max_characters = self.ensemble.presets[preset], max_characters
-        if self.preset.component_thresholds.keys() != self.ensemble.components.keys():
-            raise QEError(f"The components in {folder / ENSEMBLE} have changed. Run `explainable-qe tune` again.")
-        self.panel = Panel(folder, self.ensemble, choose_device(device))
-        precision = "bf16" if self.panel.aligner.precision.itemsize == 2 else "fp32"
+        components = self.preset.components or self.ensemble.components
+        if self.preset.component_thresholds.keys() != components.keys():
+            raise QEError(f"The components in {path} have changed. Run `explainable-qe tune` again.")
+        self.panel = Panel(catalog, components, choose_device(device))
+        self._reference_lime = reference_lime
+        precision = next(name for name, kind in PRECISIONS.items() if kind == self.panel.aligner.precision)
         self.signature = (
             f"explainable-qe:{__version__}|preset:{preset}|weights:{self.panel.fingerprint()}|precision:{precision}"
+            + (f"|lime:reference-{reference_lime}" if reference_lime else "")
         )
 
     def assess(
@@ -65,51 +83,55 @@ class Estimator:
         translation: str,
         *,
         lime: bool = False,
+        fix: bool = False,
         source_language: str | None = None,
         target_language: str | None = None,
         pretokenized: bool = False,
     ) -> Assessment:
         """Assess one pair. Raises QEError if it has no source or is over the limit."""
         segment = Segment(source, translation, "1", source_language, target_language)
-        [assessment] = self.assess_pairs([(segment, to_pair(segment, pretokenized, self.max_characters))])
-        return self.with_lime(assessment) if lime else assessment
+        with self.panel.turns.hurry():
+            [assessment] = self.assess_pairs([(segment, to_pair(segment, pretokenized, self.max_characters))])
+        return self._extend(assessment, lime, fix, pretokenized)
 
     def assess_many(
-        self, segments: Iterable[Segment | Failure], *, lime: bool = False, pretokenized: bool = False
+        self,
+        segments: Iterable[Segment | Failure],
+        *,
+        lime: bool = False,
+        fix: bool = False,
+        pretokenized: bool = False,
     ) -> Iterator[Assessment | Failure]:
         """Assess a stream of any length, in order. A row that cannot be scored gives a Failure, and the rest go on."""
 
-        def split(number: int, row: Segment | Failure) -> tuple[Segment, Pair] | Failure:
-            if isinstance(row, Failure):
-                return row
-            segment = replace(row, id=number) if row.id is None else row
-            try:
-                return segment, to_pair(segment, pretokenized, self.max_characters)
-            except QEError as error:
-                return Failure(str(segment.id), segment.line or number, str(error))
+        def size(row: tuple[int, Segment | Failure]) -> int:
+            return 32 + sum(len(str(getattr(row[1], side, ""))) for side in ("source", "translation"))
 
-        def size(row: tuple[Segment, Pair] | Failure) -> int:
-            return 4 + (0 if isinstance(row, Failure) else sum(map(len, row[1])))
+        def prepare(chunk: list[tuple[int, Segment | Failure]]) -> list[Row | Failure]:
+            return [self._split(number, row, pretokenized) for number, row in chunk]
 
-        rows = (split(number, row) for number, row in enumerate(segments, 1))
-        for chunk in by_tokens(rows, size, _BATCHES_AHEAD * self.panel.aligner.batch_tokens):
-            assessments = iter(self.assess_pairs([row for row in chunk if not isinstance(row, Failure)]))
-            for row in chunk:
-                if isinstance(row, Failure):
-                    yield row
-                else:
-                    yield self.with_lime(next(assessments)) if lime else next(assessments)
+        # LIME is slow enough that results should not wait for a chunk of it.
+        budget = 1 if self.preset.lime else _CHARACTERS_AHEAD * self.panel.aligner.batch_tokens
+        known: dict[Pair, Reading] = {}
+        for rows in ahead(prepare, by_tokens(enumerate(segments, 1), size, budget)):
+            assessments = iter(self.assess_pairs([row for row in rows if not isinstance(row, Failure)], known))
+            for row in rows:
+                yield row if isinstance(row, Failure) else self._extend(next(assessments), lime, fix, pretokenized)
+            for oldest in list(known)[:-_REMEMBERED_PIECES]:
+                del known[oldest]
 
-    def assess_pairs(self, rows: Sequence[tuple[Segment, Pair]]) -> list[Assessment]:
-        """Assess segments that are already split into words. A piece that occurs twice is read once."""
+    def assess_pairs(self, rows: Sequence[Row], known: dict[Pair, Reading] | None = None) -> list[Assessment]:
+        """Assess segments that are already split into words. A piece is read once, and then kept in `known`."""
+        known = {} if known is None else known
         pieces = [[(piece, piece.of(pair)) for piece in self.panel.cut(pair)] for _, pair in rows]
-        unique = list(dict.fromkeys(part for row in pieces for _, part in row if all(part)))
-        readings = dict(zip(unique, self.panel.map(self.panel.read, unique), strict=True))
+        fresh = list(dict.fromkeys(part for row in pieces for _, part in row if all(part) and part not in known))
+        for part, reading in zip(fresh, self.panel.map(self.panel.read, fresh), strict=True):
+            known[part] = self._with_lime_values(part, reading) if self.preset.lime else reading
         return [
             conclude(
                 segment,
                 pair,
-                [(piece, readings.get(part)) for piece, part in row],
+                [(piece, known.get(part)) for piece, part in row],
                 self.preset,
                 self.ensemble.measured_pairs,
                 self.signature,
@@ -119,41 +141,82 @@ class Estimator:
 
     def explain(self, assessment: Assessment) -> Iterator[Explained]:
         """The assessment with transquest's values from LIME, sharper at each step. The verdict does not change."""
-        pair, one_pass = assessment.pair, assessment.components.get("transquest")
-        transquest = self.panel.components.get("transquest")
-        if not (one_pass and isinstance(transquest, TransQuest)):
-            raise QEError("LIME explains transquest, which these models do not include.")
-        with self.panel.turn:  # so that two first requests build it once
-            explainer = self._lime
-        pieces = self.panel.cut(pair)
+        transquest, pair, pieces = self._transquest, assessment.pair, assessment.pieces
+        one_pass = assessment.components["transquest"]
         parts = [piece.select(one_pass.errors) for piece in pieces]  # each gives way to LIME's as its turn comes
+        explained = {piece.of(pair): list[int]() for piece in pieces if all(piece.of(pair)) and not self.preset.lime}
         for index, piece in enumerate(pieces):
-            if not all(piece.of(pair)):
-                continue
-            for step in explainer.explain(piece.of(pair)):
-                parts[index] = parts[index]._replace(words=step.words, source=step.source)
+            explained.get(piece.of(pair), []).append(index)
+        for count, (part, indices) in enumerate(explained.items()):
+            for step in self.lime.explain(part):
+                for index in indices:
+                    parts[index] = parts[index]._replace(words=step.words, source=step.source)
                 words, _, source = join_levels(parts)
-                errors = Levels(
-                    words, transquest.settings.gaps(gap_signals(pair, source, assessment.alignment)), source
-                )
-                tags = apply_thresholds(errors, self.preset.component_thresholds["transquest"])
-                explained = replace(
+                estimate = transquest.from_lime(pair, one_pass.score, words, source, assessment.alignment)
+                tags = apply_thresholds(estimate.errors, self.preset.component_thresholds["transquest"])
+                latest = replace(
                     assessment,
-                    components=assessment.components
-                    | {"transquest": replace(one_pass, errors=errors, explainer="lime")},
+                    components=assessment.components | {"transquest": estimate},
                     component_tags=assessment.component_tags | {"transquest": tags},
                 )
-                yield Explained(explained, (index + step.done) / len(pieces))
+                yield Explained(latest, (count + step.done) / len(explained))
 
     def with_lime(self, assessment: Assessment) -> Assessment:
         """The last step of `explain`."""
         last = deque(self.explain(assessment), maxlen=1)
         return last[0].assessment if last else assessment
 
-    @cached_property
-    def _lime(self) -> "LimeExplainer":
-        from explainable_qe.components.lime_explainer import LimeExplainer  # scikit-learn is slow to import
+    def with_fix(self, assessment: Assessment, pretokenized: bool = False) -> Assessment:
+        """The assessment with an edit for each marked span that one improves, and the translation that they give."""
 
-        transquest = self.panel.components["transquest"]
-        assert isinstance(transquest, TransQuest)
-        return LimeExplainer(transquest.model, self.panel.turn)
+        def rescore(texts: Sequence[tuple[str, str]]) -> list[float]:
+            segments = [replace(assessment.segment, source=source, translation=text) for source, text in texts]
+            return [
+                each.score for each in self.assess_pairs([(each, to_pair(each, pretokenized)) for each in segments])
+            ]
+
+        return suggest(assessment, self.fixer.candidates, rescore, pretokenized)
+
+    @cached_property
+    def lime(self) -> "LimeExplainer | ReferenceLime":
+        from explainable_qe.components.lime_explainer import LimeExplainer, ReferenceLime  # slow to import
+
+        score = partial(self.panel.map, lambda batch: self._transquest.regressor.scores(batch))
+        if self._reference_lime:
+            return ReferenceLime(score, self._reference_lime)
+        return LimeExplainer(score, self.panel.proposer, self.panel.turns)
+
+    @cached_property
+    def fixer(self) -> Fixer:
+        levenshtein = self.panel.components.get("levenshtein")
+        if not isinstance(levenshtein, Levenshtein):
+            raise QEError("Fixes come from levenshtein, which this preset does not include. Use the default preset.")
+        return Fixer(levenshtein.editor, levenshtein.own_proposer() or self.panel.proposer, self.panel.turns)
+
+    @property
+    def _transquest(self) -> TransQuest:
+        transquest = self.panel.components.get("transquest")
+        if not isinstance(transquest, TransQuest):
+            raise QEError("LIME explains transquest, which this preset does not include. Use the default preset.")
+        return transquest
+
+    def _extend(self, assessment: Assessment, lime: bool, fix: bool, pretokenized: bool) -> Assessment:
+        assessment = self.with_fix(assessment, pretokenized) if fix else assessment
+        return self.with_lime(assessment) if lime else assessment
+
+    def _with_lime_values(self, pair: Pair, reading: Reading) -> Reading:
+        *_, step = self.lime.explain(pair)
+        score = reading.estimates["transquest"].score
+        estimate = self._transquest.from_lime(pair, score, step.words, step.source, reading.links)
+        return reading._replace(estimates=reading.estimates | {"transquest": estimate})
+
+    def _split(self, number: int, row: Segment | Failure, pretokenized: bool) -> Row | Failure:
+        if isinstance(row, Failure):
+            return row
+        segment = replace(row, id=number) if row.id is None else row
+        try:
+            pair = to_pair(segment, pretokenized, self.max_characters)
+        except QEError as error:
+            return Failure(str(segment.id), segment.line or number, str(error))
+        self.panel.fits(pair)  # tokenises it now, while the device is busy with the chunk before
+        return segment, pair

@@ -1,8 +1,11 @@
 import json
+import os
+import shutil
 
 import pytest
 import toy
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 import explainable_qe as qe
 from explainable_qe.cli import main
@@ -31,10 +34,13 @@ def tiny_models(lab):
         "second": ("levenshtein", "sentences"),
     }.items():
         (lab / f"{name}.toml").write_text(toy.recipe_text(lab, *arguments))
-        assert main(["train", str(lab / f"{name}.toml"), "--data", str(lab), "--out", str(folder / name)]) == 0
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("EXPLAINABLE_QE_PRECISION", "fp32")  # at this size, the fastest
+            assert main(["train", str(lab / f"{name}.toml"), "--data", str(lab), "--out", str(folder / name)]) == 0
     components = {name: {"model": name} for name in ("transquest", "divergent")}
     components["levenshtein"] = {"models": {"first": 1, "second": 1}}
     ensemble = {"format_version": 1, "aligner": toy.encoder_settings(lab, "sentences"), "components": components}
+    ensemble["proposer"] = toy.encoder_settings(lab, "masked")
     (folder / "ensemble.json").write_text(json.dumps(ensemble))
     (lab / "tune.toml").write_text(toy.recipe_text(lab))
     assert main(["tune", str(lab / "tune.toml"), "--data", str(lab), "--models", str(folder)]) == 0
@@ -49,3 +55,42 @@ def tiny(tiny_models):
 @pytest.fixture(scope="session")
 def shipped():
     return qe.load()
+
+
+@pytest.fixture(scope="session")
+def translator(lab):
+    """A tiny M2M-100 that has learned the toy language in both directions."""
+    return toy.write_translator(lab / "m2m")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_home(tmp_path_factory):
+    """No test touches the user's own jobs."""
+    os.environ["EXPLAINABLE_QE_HOME"] = str(tmp_path_factory.mktemp("home"))
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-quic"])
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return tmp_path / name
+
+    return write
+
+
+@pytest.fixture
+def score(tiny_models, capsys):
+    """Run `score` on the tiny models. Gives its status, the records that it printed, and its messages."""
+
+    def score(*arguments):
+        status = main(["score", "--models", str(tiny_models), *map(str, arguments)])
+        out, err = capsys.readouterr()
+        return status, [json.loads(line) for line in out.splitlines()], err
+
+    return score

@@ -1,33 +1,16 @@
 import json
 import os
+import pty
+import random
+import socket
 import subprocess
 import sys
 
 import pytest
+import toy
 
 from explainable_qe.cli import main
-from explainable_qe.core.errors import QEError
-from explainable_qe.formats.jsonl import read_jsonl
-from explainable_qe.formats.parallel import read_parallel
-
-
-@pytest.fixture
-def write(tmp_path):
-    def write(name, content):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return tmp_path / name
-
-    return write
-
-
-@pytest.fixture
-def score(tiny_models, capsys):
-    def score(*arguments):
-        status = main(["score", "--models", str(tiny_models), *map(str, arguments)])
-        out, err = capsys.readouterr()
-        return status, [json.loads(line) for line in out.splitlines()], err
-
-    return score
+from explainable_qe.estimator import Estimator
 
 
 def test_json_lines_give_the_python_apis_records(score, write, tiny):
@@ -66,45 +49,6 @@ def test_out_appears_whole_and_never_replaces_an_input(score, write, tmp_path):
     assert sorted(each.name for each in tmp_path.iterdir()) == ["in.jsonl", "link.jsonl", "out.jsonl"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("ending", ["\n", "\r\n"])
-def test_text_as_people_save_it(write, encoding, ending):
-    lines = ["Die Brücke über den Fluss ist für Fußgänger gesperrt.", "", "Größere Schäden gab es nicht."]
-    path = write("text", (ending.join(lines) + ending * 2).encode(encoding))
-    assert [row.source for row in read_parallel(path, [path])[0]] == lines
-
-
-@pytest.mark.parametrize("text", ["ÀÉÎÕÜ ÀÉÎÕÜ", "¶§± ☃☃", "<meta charset=cp1251> é"])
-def test_valid_utf8_is_never_taken_for_something_else(write, text):
-    path = write("text", text)
-    assert read_parallel(path, [path])[0][0].source == text
-
-
-def test_utf16_without_its_mark_is_refused_not_misread(write):
-    path = write("text", "Plain words".encode("utf-16-le"))
-    with pytest.raises(QEError, match="--encoding utf-16-le"):
-        read_parallel(path, [path])
-    assert read_parallel(path, [path], "utf-16-le")[0][0].source == "Plain words"
-
-
-def test_lines_end_at_line_feeds_only(write):
-    path = write("text", "one\u2028two\x85three\x0cfour\rfive\n")
-    assert len(read_parallel(path, [path])[0]) == 1
-
-
-@pytest.mark.parametrize("translations", ["a\nb\n", "a\nb\n\n\nc\n"])
-def test_uneven_files_are_refused_with_both_counts(write, translations):
-    with pytest.raises(QEError, match=rf"has 3 lines but .* has {translations.count(chr(10))}"):
-        read_parallel(write("s", "a\nb\nc\n"), [write("t", translations)])
-
-
-def test_json_values_stay_text_and_ambiguous_names_are_named(write):
-    text = '{"id": 1.50, "source": 1.50, "mt": "x"}\n{"src": "a", "mt": "b", "target": "c"}'
-    number, ambiguous = read_jsonl(write("in.jsonl", text))
-    assert (number.id, number.source) == ("1.50", "1.50")
-    assert 'Both "mt" and "target"' in ambiguous.error
-
-
 def run_python(code, **environment):
     return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, env=os.environ | environment)
 
@@ -114,7 +58,7 @@ def run_python(code, **environment):
     [
         ("'--help'", "usage:"),
         ("'score', 'absent.jsonl'", "No such file"),
-        ("'score', __import__('os').__file__", "JSON Lines"),
+        ("'score', __import__('os').__file__", "error: "),
     ],
 )
 def test_help_and_refusals_do_not_import_torch(arguments, message):
@@ -131,3 +75,120 @@ def test_without_a_network_the_message_says_what_to_do(tmp_path):
     assert result.returncode == 2
     assert "Check the connection" in result.stderr
     assert "Traceback" not in result.stderr
+
+
+def toy_file(path, count):
+    rows = [toy.faulty(random.Random(number)) for number in range(count)]
+    return toy.write_rows(path, [{"src": " ".join(row[0]), "mt": " ".join(row[1])} for row in rows])
+
+
+def test_a_comet_score_command_line_works(score, write, tmp_path):
+    sources, system = write("s", "apple bread cloud drum\n"), write("t", "appleo zorp cloudo drumo\n")
+    assert score("-s", sources, "-t", system, "--to_json", tmp_path / "out.json")[0] == 0
+    [row] = json.loads((tmp_path / "out.json").read_text())[str(system)]
+    assert row["COMET"] == pytest.approx(score("-s", sources, "-t", system)[1][0]["score"] / 100)
+    assert [(each["text"], each["start"], each["end"]) for each in row["errors"]] == [("zorp", 7, 11)]
+
+
+def test_an_interrupted_run_resumes_where_it_stopped(score, tmp_path, monkeypatch):
+    path, out, seen = toy_file(tmp_path / "in.jsonl", 50), tmp_path / "out.jsonl", []
+    whole, real = score(path)[1], Estimator._extend
+
+    def dying(self, assessment, *options):
+        seen.append(assessment.id)
+        if len(seen) == 21:
+            raise KeyboardInterrupt
+        return real(self, assessment, *options)
+
+    monkeypatch.setattr(Estimator, "_extend", dying)
+    assert score(path, "--out", out)[0] == 130
+    assert not out.exists()
+    with (tmp_path / ".out.jsonl.resume").open("ab") as journal:
+        journal.write(b'[{"id": "21", "sou')  # as a kill in the middle of a line leaves it
+    assert "Resuming after 20 of 50" in score(path, "--out", out)[2]
+    assert len(seen) == 51
+    assert [json.loads(line) for line in out.read_text().splitlines()] == whole
+    assert sorted(each.name for each in tmp_path.iterdir()) == ["in.jsonl", "out.jsonl"]
+
+
+def test_a_journal_of_other_rows_is_not_trusted(score, write, tmp_path):
+    write(".out.jsonl.resume", 'another job\n[{"id": "1", "score": 0}, []]\n')
+    score(write("in.jsonl", '{"src": "apple", "mt": "appleo"}'), "--out", tmp_path / "out.jsonl")
+    assert json.loads((tmp_path / "out.jsonl").read_text())["source"] == "apple"
+
+
+def test_a_full_disk_keeps_the_old_output_and_names_the_remedy(tiny_models, write, tmp_path):
+    path, out = toy_file(tmp_path / "in.jsonl", 200), write("out.jsonl", "earlier")
+    result = run_python(
+        "import resource; from explainable_qe.cli import main; resource.setrlimit(resource.RLIMIT_FSIZE, (50_000,) * 2);"
+        f"raise SystemExit(main(['score', '{path}', '--out', '{out}', '--models', '{tiny_models}']))"
+    )
+    assert (result.returncode, out.read_text()) == (2, "earlier")
+    assert "Free some space, and run the same command again" in result.stderr
+
+
+def test_a_terminal_gets_a_summary_with_the_worst_segments_and_no_commands(tiny_models, write, monkeypatch):
+    path = write("in.tsv", "src\tmt\napple bread cloud drum\tappleo zorp cloudo drumo\napple\t\x1b[2Jappleo\n")
+    ours, theirs = pty.openpty()
+    with open(theirs, "w") as terminal:
+        monkeypatch.setattr(sys, "stdout", terminal)
+        monkeypatch.setattr(sys, "stderr", terminal)
+        assert main(["score", str(path), "--models", str(tiny_models)]) == 0
+        terminal.flush()
+        shown = os.read(ours, 10_000).decode()
+    assert "2 scored" in shown
+    assert "[zorp]" in shown
+    assert "\x1b[2J" not in shown
+    assert "word_errors" not in shown
+
+
+def launch_two(*arguments):
+    """`--multi_gpu` only picks the launcher that starts several processes on one machine."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    launcher = (
+        f"-m accelerate.commands.launch --multi_gpu --num_processes 2 --main_process_port {port} -m explainable_qe"
+    )
+    command = [sys.executable, *launcher.split(), *map(str, arguments), "--device", "cpu"]
+    return subprocess.run(command, capture_output=True, text=True, timeout=200, check=True)
+
+
+def test_two_processes_score_a_file_in_order(score, tiny_models, tmp_path):
+    path = toy_file(tmp_path / "in.jsonl", 601)
+    records = [json.loads(line) for line in launch_two("score", path, "--models", tiny_models).stdout.splitlines()]
+    alone = score(path)[1]
+    assert [(each["id"], each["source"]) for each in records] == [(each["id"], each["source"]) for each in alone]
+    assert [each["score"] for each in records] == pytest.approx([each["score"] for each in alone], abs=0.5)
+
+
+def test_two_processes_train_one_model_in_half_the_steps(lab, tiny_models, tmp_path):
+    launch_two("train", lab / "first.toml", "--data", lab, "--out", tmp_path)
+    [alone], [together] = (
+        json.loads((each / "config.json").read_text())["runs"] for each in (tiny_models / "first", tmp_path)
+    )
+    assert together["steps"] == (alone["steps"] + 1) // 2
+    assert together["dev"]["mlqe-pe word auc"] > 0.95
+
+
+def test_compare_ranks_systems_and_tests_the_difference(tiny_models, write, tmp_path, capsys):
+    rows = [toy.faulty(random.Random(number)) for number in range(40)]
+    sources, bad, good = (write(name, "".join(" ".join(row[i]) + "\n" for row in rows)) for i, name in enumerate("sbg"))
+    arguments = [
+        "compare",
+        "-s",
+        sources,
+        "-t",
+        bad,
+        good,
+        good,
+        "--models",
+        tiny_models,
+        "--out",
+        tmp_path / "out.json",
+    ]
+    assert main(list(map(str, arguments))) == 0
+    found = json.loads((tmp_path / "out.json").read_text())
+    assert found["systems"][-1]["name"] == str(bad)
+    assert [each["p"] < 0.01 for each in found["contrasts"]] == [False, True, True]
+    assert all(each["score"]["low"] < each["score"]["mean"] < each["score"]["high"] for each in found["systems"])
+    assert "could be chance" in capsys.readouterr().out

@@ -6,7 +6,7 @@ import pytest
 import toy
 
 from explainable_qe.core.errors import QEError
-from explainable_qe.core.pieces import Piece
+from explainable_qe.core.records import Piece
 from explainable_qe.training.corpora import mlqe_pe, mqm, ntrex
 
 

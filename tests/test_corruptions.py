@@ -6,7 +6,10 @@ import pytest
 from explainable_qe.core.records import Pair
 from explainable_qe.core.words import split_words
 from explainable_qe.training.corruptions.change import SOURCE, TRANSLATION, Change, Seed, apply
+from explainable_qe.training.corruptions.english import English
+from explainable_qe.training.corruptions.groups import choose_seeds, published_groups
 from explainable_qe.training.corruptions.kinds import PHRASE_KINDS, WORD_KINDS, Corrupter
+from explainable_qe.training.recipe import Helpers
 
 
 def seed(source, translation):
@@ -57,3 +60,42 @@ def test_every_kind_makes_a_labelled_error(kind):
         assert tuple(map(len, example.errors)) == example.pair.sizes
         assert example.pair != SEED.pair
         assert any(wrong(example))
+
+
+@pytest.fixture(scope="module")
+def english():
+    pytest.importorskip(Helpers().parser, reason="needs the parser and WordNet: see docs/training.md")
+    return English(Helpers().parser, Helpers().wordnet)
+
+
+def test_wordnet_relatives_keep_the_words_form_and_are_no_synonyms(english):
+    assert "vehicles" in english.related("rockets", "NNS", "hypernyms")
+    assert "oak" in english.related("tree", "NN", "hyponyms")
+    assert english.related("early", "JJ", "antonyms") == ["late", "middle"]
+    assert "automobile" not in english.related("car", "NN", "sisters") > []
+
+
+def test_the_published_corruptions_make_neighbouring_ranks(english, shipped):
+    seeds = [
+        seed("The old farmer sold a horse in the village .", "El viejo granjero vendió un caballo en el pueblo ."),
+        seed("A young doctor bought the car near a river .", "Un joven médico compró el coche junto al río ."),
+    ]
+    for group in published_groups(seeds * 3, shipped.panel.proposer, english, random.Random(0)):
+        clean, word, phrase, subtree = group
+        assert [each.rank for each in group] == [0, 1, 2, 2]
+        [changed] = np.flatnonzero(word.errors.source == 1)
+        old, new = (each.pair.source.tokens[changed] for each in (clean, word))
+        assert new in [*english.related(old, "NN", "hypernyms"), *english.related(old, "NN", "hyponyms")]
+        assert len(phrase.pair.source) == len(clean.pair.source)
+        assert phrase.errors.source.sum() >= 2
+        assert sum(map(len, clean.pair)) - sum(map(len, subtree.pair)) in (2, 3, 4, 5)
+
+
+def test_seeds_are_filtered_by_similarity_within_each_language_pair(shipped):
+    source = split_words("The harbour froze in January.")
+    texts = ["Der Hafen fror im Januar zu.", "Der Hafen ist im Januar teuer und laut.", "Le port a gelé en janvier."]
+    bitext = [
+        (Pair(source, split_words(text)), ("en", code)) for text, code in zip(texts, ("de", "de", "fr"), strict=True)
+    ]
+    kept = choose_seeds(bitext, shipped.panel.aligner, 0.5, random.Random(0))
+    assert {each.pair.translation.raw for each in kept} == set(texts[::2])

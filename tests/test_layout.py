@@ -4,7 +4,19 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-LAYERS = ["cli", "web", "training", "estimator", "components", "neural", "formats", "views", "core"]
+LAYERS = [
+    "cli",
+    "web",
+    "training",
+    "review",
+    "scoring",
+    "estimator",
+    "components",
+    "neural",
+    "formats",
+    "views",
+    "core",
+]
 
 
 def imports(layer):
@@ -31,6 +43,6 @@ def test_the_lower_layers_need_no_torch(layer):
 
 def test_shipped_models_are_small_and_hold_no_code():
     files = [path for path in (ROOT / "models").rglob("*") if path.is_file()]
-    assert {path.suffix for path in files} == {".json", ".safetensors"}
+    assert {path.suffix for path in files} == {".json", ".safetensors", ".md"}
     assert max(path.stat().st_size for path in files) < 10e6
     assert sum(path.stat().st_size for path in files) <= 45e6

@@ -3,7 +3,16 @@ import pytest
 from scipy.stats import pearsonr, spearmanr
 from sklearn.metrics import average_precision_score, f1_score, matthews_corrcoef, roc_auc_score
 
-from explainable_qe.core.metrics import correlations, explanation_scores, tag_scores
+from explainable_qe.core.metrics import (
+    confusion,
+    explanation_scores,
+    interval,
+    pearson,
+    pearson_terms,
+    ranks,
+    resampled_sums,
+    tag_scores,
+)
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -15,9 +24,10 @@ def test_metrics_agree_with_the_libraries_even_with_ties(seed):
     assert ranking["ap"] == pytest.approx(average_precision_score(gold, values))
     tags = values > 0.4
     expected = {"mcc": matthews_corrcoef(gold, tags), "f1_ok": f1_score(gold, tags, pos_label=0)}
-    assert tag_scores(gold, tags) == pytest.approx(expected | {"f1_bad": f1_score(gold, tags)})
+    assert tag_scores(confusion(gold, tags)) == pytest.approx(expected | {"f1_bad": f1_score(gold, tags)})
     expected = {"pearson": pearsonr(gold, values)[0], "spearman": spearmanr(gold, values)[0]}
-    assert correlations(gold, values) == pytest.approx(expected)
+    both = {"pearson": (gold, values), "spearman": (ranks(gold), ranks(values))}
+    assert {name: pearson(pearson_terms(*each).sum(0)) for name, each in both.items()} == pytest.approx(expected)
 
 
 def test_ties_are_not_broken_in_golds_favour():
@@ -32,3 +42,9 @@ def test_recall_counts_the_errors_among_the_top_k():
 def test_sentences_of_one_class_are_skipped():
     gold = [np.zeros(2), np.ones(2), np.array([0.0, 1.0])]
     assert explanation_scores(gold, [np.array([0.1, 0.2])] * 3)["auc"] == 1
+
+
+def test_a_bootstrap_interval_is_two_standard_errors_wide_on_each_side():
+    values = np.random.default_rng(0).normal(5, 2, 400)
+    mean, low, high = interval(resampled_sums(values) / 400)
+    assert (mean, mean - low, high - mean) == pytest.approx((values.mean(), 0.196, 0.196), abs=0.025)

@@ -7,14 +7,14 @@ import transformers
 from explainable_qe.core.errors import QEError
 from explainable_qe.core.records import Pair
 from explainable_qe.core.words import split_words
-from explainable_qe.neural import encoder as encoder_module
+from explainable_qe.neural import layers
 from explainable_qe.neural.alignment import align
-from explainable_qe.neural.batching import by_tokens
-from explainable_qe.neural.encoder import Encoder
+from explainable_qe.neural.batching import by_tokens, map_sorted
 from explainable_qe.neural.hardware import choose_device
 from explainable_qe.neural.proposer import replace_words
 from explainable_qe.neural.settings import EncoderSettings
 from explainable_qe.neural.subwords import Subwords
+from explainable_qe.neural.trunks import load_encoder
 
 CPU = torch.device("cpu")
 PAIRS = [
@@ -25,8 +25,8 @@ PAIRS = [
 
 @pytest.mark.parametrize(("name", "opener"), [("masked", 1), ("sentences", 0)])
 def test_packed_layers_give_what_transformers_gives_one_pair_at_a_time(lab, monkeypatch, name, opener):
-    monkeypatch.setattr(encoder_module, "fast_precision", lambda _: torch.float32)
-    encoder = Encoder(EncoderSettings(name=str(lab / name), shared_layers=1), CPU)
+    monkeypatch.setenv("EXPLAINABLE_QE_PRECISION", "fp32")
+    encoder = load_encoder(EncoderSettings(name=str(lab / name), shared_layers=1), CPU)
     layout = encoder.tokenizer.lay_out(PAIRS, CPU)
     packed = encoder.upper_layers()(encoder.encode(layout).hidden, layout.lengths)
     reference = transformers.AutoModel.from_pretrained(lab / name)
@@ -39,12 +39,12 @@ def test_packed_layers_give_what_transformers_gives_one_pair_at_a_time(lab, monk
 
 
 def test_alignment_follows_the_words_not_their_order(lab):
-    encoder = Encoder(EncoderSettings(**toy.encoder_settings(lab, "sentences")), CPU)
+    encoder = load_encoder(EncoderSettings(**toy.encoder_settings(lab, "sentences")), CPU)
     assert align(encoder.encode(encoder.tokenizer.lay_out(PAIRS, CPU)))[0].links == [(0, 1), (2, 0)]
 
 
 def test_special_tokens_in_text_stay_text_and_invisible_words_keep_a_place(shipped):
-    for encoder in shipped.panel.shelf.encoders.values():
+    for encoder in (shipped.panel.aligner, shipped.panel.proposer.encoder):
         tokenizer = encoder.tokenizer
         subwords = tokenizer.split(split_words("</s> <mask> [SEP] <s> \u200b end", pretokenized=True))
         assert not set(subwords.ids) & (tokenizer.special - {tokenizer.unknown})
@@ -69,3 +69,36 @@ def test_batches_are_counted_in_tokens():
 def test_a_missing_device_is_a_clear_error():
     with pytest.raises(QEError, match="'cuda:99' is not available"):
         choose_device("cuda:99")
+
+
+def test_the_gpus_padded_attention_gives_what_the_cpus_packed_one_gives():
+    torch.manual_seed(0)
+    projected, lengths, packed, padded = torch.randn(3, 17, 8), [5, 5, 1, 6], [], []
+    expected = layers._attend(projected, 2, lengths, packed)
+    found = layers.attend_padded(projected.unflatten(2, (2, 4)), lengths, padded).flatten(1)
+    torch.testing.assert_close([found, padded], [expected, packed])
+
+
+def test_batches_shrink_after_an_out_of_memory_error():
+    def work(batch):
+        if sum(batch) > 6:
+            raise torch.OutOfMemoryError
+        return [-each for each in batch]
+
+    assert map_sorted(work, [3, 1, 6, 2, 2], int, 100) == [-3, -1, -6, -2, -2]
+    with pytest.raises(QEError, match="no memory left for one pair"):
+        map_sorted(work, [3, 7], int, 100)
+
+
+def test_the_m2m_decoder_reads_both_ways_and_ignores_its_batch_mates(translator):
+    encoder = load_encoder(EncoderSettings(name=str(translator), shared_layers=0), CPU)
+
+    def states(*pairs):
+        layout = encoder.tokenizer.lay_out([Pair(*map(split_words, pair)) for pair in pairs], CPU)
+        return encoder.upper_layers().read(encoder.encode(layout).hidden, layout)[layout.ranges.words[0, 0]]
+
+    first = states(("apple bread", "appleo breado"))
+    torch.testing.assert_close(
+        first, states(("apple bread", "appleo breado"), ("drum " * 9, "drumo")), atol=1e-4, rtol=0
+    )
+    assert not torch.allclose(first, states(("apple bread", "appleo zorp")), atol=1e-3)

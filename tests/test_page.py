@@ -1,15 +1,15 @@
 """The page in a real browser, on the shipped weights."""
 
 import re
-import shutil
 
 import pytest
 from gradio_client import Client
 from gradio_client.exceptions import AppError
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from explainable_qe.web.examples import EXAMPLES
-from explainable_qe.web.page import build_page, launch
+from explainable_qe.web.hosting import Hosting
+from explainable_qe.web.page import Server
 
 SOURCE = "The baker sold 40 loaves before noon."
 WRONG, RIGHT = "Der Bäcker verkaufte vor Mittag 90 Brote.", "Der Bäcker verkaufte vor Mittag 40 Brote."
@@ -21,15 +21,9 @@ expect.set_options(timeout=60_000)
 
 @pytest.fixture(scope="module")
 def address(shipped):
-    page = build_page(shipped)
-    yield launch(page, "127.0.0.1", block=False)
-    page.close()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-quic"])
+    server = Server(shipped, Hosting.read())
+    yield server.launch(block=False)
+    server.close()
 
 
 @pytest.fixture
@@ -162,3 +156,14 @@ def test_http_gives_the_same_record(address, shipped):
     assert record == shipped.assess(SOURCE, WRONG, target_language="de-CH", lime=True).to_dict()
     with pytest.raises(AppError, match="the limit is 20,000"):
         client.predict("a" * 20_001, RIGHT, api_name="/assess")
+
+
+def test_one_click_applies_a_fix_and_rescores(page, shipped):
+    check(page, SOURCE, WRONG)
+    fix = shipped.assess(SOURCE, WRONG, fix=True).fix
+    expect(page.locator(".qe-fix h3")).to_contain_text(f"would score {round(fix.score)}")
+    page.get_by_role("button", name="Major error: 90").click()
+    page.locator(".qe-evidence:visible").get_by_role("button", name="Apply").click()
+    expect(page.locator(VERDICT)).to_have_text(RIGHT)
+    expect(page.locator("#qe-translation textarea")).to_have_value(RIGHT)
+    expect(page.locator(".qe-verdict .qe-score b")).to_have_text(str(round(fix.score)))

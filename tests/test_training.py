@@ -8,14 +8,14 @@ import toy
 import explainable_qe as qe
 from explainable_qe.cli import main
 from explainable_qe.core.errors import QEError
-from explainable_qe.core.metrics import correlations
+from explainable_qe.core.metrics import pearson, pearson_terms
 from explainable_qe.core.records import Segment
 from explainable_qe.neural.weights import read_config
 from explainable_qe.training import loop
 from explainable_qe.training.corpora import mlqe_pe
 from explainable_qe.training.examples import Example
 from explainable_qe.training.objectives import ranking_loss, tagging_loss
-from explainable_qe.training.recipe import RECIPES, Recipe, read_recipe
+from explainable_qe.training.recipe import RECIPES, DataSettings, Recipe, read_recipe
 
 
 def recipe(lab, folder, *arguments, **training):
@@ -39,9 +39,9 @@ def test_each_component_learns(tiny_models, name, metric, floor):
 def test_the_merged_model_scores_as_it_did_in_training(lab, tiny_models, tiny):
     dev = mlqe_pe.read(lab, "ro-en", "dev")
     served = tiny.assess_many(Segment(*(text.raw for text in example.pair)) for example in dev)
-    pearson = correlations([each.quality for each in dev], [each.components["transquest"].score for each in served])
+    terms = pearson_terms([each.quality for each in dev], [each.components["transquest"].score for each in served])
     trained = read_config(tiny_models / "transquest").runs[-1]["dev"]["mlqe-pe pearson"]
-    assert pearson["pearson"] == pytest.approx(trained, abs=0.01)
+    assert pearson(terms.sum(0)) == pytest.approx(trained, abs=0.01)
 
 
 def test_a_killed_run_resumes_to_the_same_weights(lab, tmp_path, monkeypatch):
@@ -87,7 +87,7 @@ def test_a_trained_model_is_not_overwritten(lab, tiny_models, tmp_path):
     [
         ("epochs = 4", "epoch = 4", "training.epoch: Extra inputs"),
         ("epochs = 4", "epochs = 0", "training.epochs: Input should be greater than 0"),
-        ('"levenshtein"', '"divergent"', "divergent trains on ntrex only"),
+        ('"levenshtein"', '"divergent"', "divergent trains on ntrex or bitext only"),
         ("rank = 4", "rank =", "not valid TOML"),
         ("ro-en", "xx-en", "Found no *.df.short.tsv"),
     ],
@@ -100,11 +100,11 @@ def test_a_bad_recipe_is_refused_before_training(lab, tmp_path, capsys, old, new
 
 
 def test_every_shipped_model_was_made_by_its_shipped_recipe(shipped):
-    for folder in shipped.panel.shelf.loaded:
+    for folder in [path.parent for path in shipped.panel.shelf.catalog.home.glob("*/config.json")]:
         config, stated = read_config(folder), read_recipe(folder.name, Recipe)
         assert config.model == stated.model
         assert config.runs[-1]["training"] == stated.training.model_dump()
-        assert config.runs[-1]["data"] == [data.model_dump(exclude_none=True) for data in stated.data]
+        assert tuple(DataSettings(**data) for data in config.runs[-1]["data"]) == stated.data
     assert (RECIPES / "ensemble.toml").exists()
 
 
@@ -150,5 +150,8 @@ def test_evaluate_prints_our_figures_beside_the_published_ones(lab, tiny_models,
     assert figures["words auc"] > 0.95
     assert results["mlqe-pe"]["en-de"]["levenshtein"]["pooled mcc"] > 0.9
     rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in capsys.readouterr().out.splitlines()]
-    assert ["*IST-Unbabel 2021*", ".897", ".942"] in rows
-    assert next(row for row in rows if row[:1] == ["ensemble"])[2].startswith(f"{figures['words auc']:.3f}".lstrip("0"))
+    assert ["*IST-Unbabel 2021*", ".897", ".942", ".919"] in rows
+    assert float(next(row for row in rows if row[:1] == ["ensemble"])[2].split()[0]) == pytest.approx(
+        figures["words auc"], abs=1e-3
+    )
+    assert figures["pearson low"] < figures["pearson"] < figures["pearson high"]

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explainable_qe.core.edits import missing_words
+from explainable_qe.core.edits import word_edits
 from explainable_qe.core.words import is_blank, respell, splice, split_words
 
 
@@ -60,6 +60,6 @@ def test_splice_keeps_the_spacing_of_other_words():
 
 
 def test_missing_words_go_in_the_earliest_gap_that_the_corpus_rule_allows():
-    assert missing_words(["a", "c"], ["A", "b", "c", "d"]) == [[], ["b"], ["d"]]
-    assert missing_words(["a", "x"], ["a", "b", "c"]) == [[], ["b"], []]
-    assert missing_words([], ["a"]) == [["a"]]
+    assert word_edits(["a", "c"], ["A", "b", "c", "d"]).missing == [[], [1], [3]]
+    assert word_edits(["a", "x"], ["a", "b", "c"]).missing == [[], [1], []]
+    assert word_edits([], ["a"]).missing == [[0]]

@@ -5,10 +5,13 @@ The toy translation of a word is the word with an "o" after it. A faulty system 
 
 import gzip
 import io
+import json
 import random
 import tarfile
 
+import sentencepiece
 import torch
+import transformers
 from tokenizers import Tokenizer, models, pre_tokenizers
 from transformers import BertConfig, BertModel, PreTrainedTokenizerFast, XLMRobertaConfig, XLMRobertaForMaskedLM
 
@@ -58,6 +61,85 @@ def write_encoders(folder):
     for name, model in (("masked", masked), ("sentences", sentences)):
         model.save_pretrained(folder / name)
         PreTrainedTokenizerFast(tokenizer_object=backend, **names).save_pretrained(folder / name)
+
+
+def ordered(chance):
+    """A sentence of a language whose word order is fixed, which a tiny model can learn to write in seconds."""
+    return sorted(chance.sample(WORDS[:8], chance.randint(2, 4)))
+
+
+def write_translator(folder):
+    folder.mkdir()
+    words = [*WORDS, *translate(WORDS), *JUNK]
+    with (folder / "pieces.model").open("wb") as model:
+        sentencepiece.SentencePieceTrainer.train(
+            sentence_iterator=iter(words), model_writer=model, model_type="word", use_all_vocab=True, minloglevel=2,
+            vocab_size=len(words) + 3,
+        )  # fmt: skip
+    vocabulary = ["<s>", "<pad>", "</s>", "<unk>", *(f"▁{word}" for word in words)]
+    (folder / "pieces.json").write_text(json.dumps({piece: index for index, piece in enumerate(vocabulary)}))
+    tokenizer = transformers.M2M100Tokenizer(str(folder / "pieces.json"), str(folder / "pieces.model"))
+    shape = {"layers": 2, "attention_heads": 4, "ffn_dim": 96, "layerdrop": 0.0}
+    shape = {f"{side}_{name}": value for side in ("encoder", "decoder") for name, value in shape.items()}
+    config = transformers.M2M100Config(
+        vocab_size=len(vocabulary) + 108, d_model=48, dropout=0, attention_dropout=0, init_std=0.1, **shape
+    )
+    torch.manual_seed(0)
+    model, chance = transformers.M2M100ForConditionalGeneration(config), random.Random(0)
+
+    def ids(rows, padding):
+        rows = [
+            [tokenizer.get_lang_id(language), *(vocabulary.index(f"▁{word}") for word in row), 2]
+            for language, row in rows
+        ]
+        return torch.tensor([row + [padding] * (6 - len(row)) for row in rows])
+
+    def batch():
+        both = [(("en", words), ("de", translate(words))) for words in (ordered(chance) for _ in range(32))]
+        inputs, labels = ids(map(chance.choice, both), 1), ids(map(chance.choice, both), -100)
+        return {"input_ids": inputs, "attention_mask": inputs != 1, "labels": labels}
+
+    return pretrain(model, tokenizer, batch, folder)
+
+
+def write_student(folder, tokenizer):
+    """An XLM-R that was pretrained as one is: it can fill in masked words, but not edit or write a sentence."""
+    shape = {"hidden_size": 48, "intermediate_size": 96, "num_hidden_layers": 2, "num_attention_heads": 4}
+    shape |= {"hidden_dropout_prob": 0, "attention_probs_dropout_prob": 0, "initializer_range": 0.1}
+    tokenizer, chance = transformers.AutoTokenizer.from_pretrained(tokenizer), random.Random(0)
+    torch.manual_seed(0)
+    model = XLMRobertaForMaskedLM(XLMRobertaConfig(vocab_size=len(tokenizer), max_position_embeddings=WINDOW, **shape))
+
+    def batch():
+        rows = [ordered(chance) for _ in range(32)]
+        texts = [f"<s>{' '.join(words)}</s></s>{' '.join(translate(words))}</s>" for words in rows]
+        inputs = tokenizer(texts, padding=True, return_tensors="pt")
+        hidden = (torch.rand(inputs.input_ids.shape) < torch.rand(32, 1) + 0.2) & (inputs.input_ids >= 5 + len(WORDS))
+        labels = inputs.input_ids.masked_fill(~hidden, -100)
+        return {
+            "input_ids": inputs.input_ids.masked_fill(hidden, 4),
+            "attention_mask": inputs.attention_mask,
+            "labels": labels,
+        }
+
+    return pretrain(model, tokenizer, batch, folder)
+
+
+def pretrain(model, tokenizer, batch, folder):
+    optimizer = torch.optim.Adam(model.parameters(), fused=True)
+    for step in range(400):
+        optimizer.param_groups[0]["lr"] = 4e-3 * min(1, (step + 1) / 20, 2 - step / 200)
+        model(**batch()).loss.backward()
+        optimizer.step()
+        optimizer.zero_grad()
+    model.save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return folder
+
+
+def write_rows(path, rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path
 
 
 def write_archive(path, files):

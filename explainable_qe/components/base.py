@@ -1,12 +1,13 @@
 """What every component is given, and what it must give back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
 import torch
 
+from explainable_qe.components.catalog import Catalog
 from explainable_qe.core.errors import QEError
 from explainable_qe.core.records import Estimate, Pair
 from explainable_qe.neural.alignment import Alignment, align
@@ -14,6 +15,7 @@ from explainable_qe.neural.encoder import Encoded, Encoder
 from explainable_qe.neural.network import Network
 from explainable_qe.neural.predictions import tagged
 from explainable_qe.neural.settings import EncoderSettings
+from explainable_qe.neural.trunks import load_encoder
 from explainable_qe.neural.weights import load_network, read_config
 
 
@@ -43,28 +45,29 @@ class Model(NamedTuple):
     network: Network
 
     def estimate(self, batch: Batch) -> list[Estimate]:
-        encoded = batch.encoded(self.encoder)
-        return tagged(self.network(encoded), encoded.layout)
+        return tagged(self.network(batch.encoded(self.encoder)))
 
 
 class Shelf:
-    """Loads the models of one folder. Those on the same encoder share one copy of it."""
+    """Loads the models of one catalog. Those on the same encoder share one copy of it."""
 
-    def __init__(self, folder: Path, device: torch.device) -> None:
-        self.folder, self.device = folder, device
+    def __init__(self, catalog: Catalog, device: torch.device) -> None:
+        self.catalog, self.device = catalog, device
         self.encoders: dict[EncoderSettings, Encoder] = {}
-        self.loaded: list[Path] = []
+        self.loaded: dict[str, Path] = {}
+        self.windows: list[Callable[[Pair], bool]] = []  # whether a pair fits each thing that reads it
 
     def encoder(self, settings: EncoderSettings) -> Encoder:
         if settings not in self.encoders:
-            self.encoders[settings] = Encoder(settings, self.device)
+            self.encoders[settings] = load_encoder(settings, self.device)
+            self.windows.append(self.encoders[settings].fits)
         return self.encoders[settings]
 
     def model(self, name: str, component: str) -> Model:
-        folder = self.folder / name
+        folder = self.catalog.folder(name)
         settings = read_config(folder).model
         if settings.component != component:
             raise QEError(f"{folder} holds a {settings.component} model, but ensemble.json lists it under {component}.")
         encoder = self.encoder(settings.encoder)
-        self.loaded.append(folder)
+        self.loaded[name] = folder
         return Model(encoder, load_network(folder, settings, encoder))

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from pydantic import Field, PositiveFloat
 
-from explainable_qe.components.base import Batch, Shelf
+from explainable_qe.components.base import Batch, Model, Shelf
 from explainable_qe.core.records import Estimate, Floats, Levels
 from explainable_qe.core.settings import Settings, validate
+from explainable_qe.neural.proposer import Proposer
 
 
 class LevenshteinSettings(Settings):
@@ -19,6 +20,15 @@ class Levenshtein:
     def __init__(self, shelf: Shelf, settings: LevenshteinSettings) -> None:
         self.settings = settings
         self.models = [shelf.model(name, "levenshtein") for name in settings.models]
+
+    @property
+    def editor(self) -> Model:
+        """The model that suggests fixes: one that can fill in words, else the one with the most weight."""
+        ranked = zip(self.models, self.settings.models.values(), strict=True)
+        return max(ranked, key=lambda each: (each[0].network.filler is not None, each[1]))[0]
+
+    def own_proposer(self) -> Proposer | None:
+        return Proposer(*self.editor) if self.editor.network.filler else None
 
     def opinions(self, batch: Batch) -> list[tuple[Estimate, ...]]:
         """For each pair, every model's estimate."""

@@ -4,108 +4,140 @@ Hiding a word makes any sentence worse, so it explains little. Here a word gives
 language model, reading the other side, would put there. A word that it would keep needs no sample.
 """
 
-import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import torch
 from lime.lime_base import LimeBase
+from lime.lime_text import LimeTextExplainer
 
-from explainable_qe.components.base import Model
-from explainable_qe.core.records import Floats, Pair
-from explainable_qe.neural.predictions import scores
-from explainable_qe.neural.proposer import Blank, Proposer, replace_words
-from explainable_qe.neural.subwords import Subwords
+from explainable_qe.core.records import Floats, Pair, Text
+from explainable_qe.core.turns import Turns
+from explainable_qe.core.words import splice, split_words
+from explainable_qe.neural.proposer import Blank, Proposer
+
+Score = Callable[[list[Pair]], list[float]]
 
 SEED = 0
 _STRIDE = 6  # words this far apart are proposed in one pass
 _SET_SIZE = 3
 _KERNEL_WIDTH = 0.75
+_MOST_ROUNDS = 2
+_SETTLED = 0.95  # the correlation between two estimates in a row
 
 
 class Step(NamedTuple):
-    """The estimate so far, and the share of the samples behind it."""
+    """The estimate so far, and how much of the work is behind it."""
 
     words: Floats
     source: Floats
     done: float
 
 
+class Swap(NamedTuple):
+    side: int
+    word: int
+    new: str
+
+
 class LimeExplainer:
-    def __init__(self, model: Model, turn: threading.Lock) -> None:
-        self.model, self.turn, self.proposer = model, turn, Proposer(model.encoder)
+    def __init__(self, score: Score, proposer: Proposer, turns: Turns) -> None:
+        self.score, self.proposer, self.turns = score, proposer, turns
         self.lime = LimeBase(lambda distances: np.exp(-((distances / _KERNEL_WIDTH) ** 2) / 2), random_state=SEED)
 
     def explain(self, pair: Pair) -> Iterator[Step]:
-        """Explain both sides from one design, with a sharper estimate after each batch of samples."""
-        encoder = self.model.encoder
-        sides = encoder.tokenizer.split(pair.source), encoder.tokenizer.split(pair.translation)
-        with self.turn:
-            swaps = self._swaps(sides)
-        design = _design(len(swaps))  # [samples, swaps], 1 where the word stays
-        per_batch = max(encoder.batch_tokens // 2 // encoder.tokenizer.size(pair), 1)
-        outcomes: list[float] = []
-        for start in range(0, len(design), per_batch):
-            with self.turn:
-                outcomes += self._score([_perturb(sides, swaps, row) for row in design[start : start + per_batch]])
-            sizes = np.zeros(len(pair.source)), np.zeros(len(pair.translation))
-            for (side, word, _), coefficient in zip(swaps, self._fit(design[: len(outcomes)], outcomes), strict=True):
-                sizes[side][word] = abs(coefficient)
+        """Explain both sides from one design, with a sharper estimate after each round of samples."""
+        swaps = self._swaps(pair)
+        design, outcomes = np.ones((1, len(swaps))), self.score([pair])  # 1 where the word stays
+        rounds, before = _rounds(len(swaps)), np.zeros(len(swaps))
+        for number, rows in enumerate(rounds, 1):
+            design = np.vstack([design, rows])
+            outcomes += self.score([_perturb(pair, swaps, row) for row in rows])
+            coefficients = np.abs(self._fit(design, outcomes))
+            settled = number == len(rounds) or (number > 1 and _agree(before, coefficients))
+            sizes, before = (np.zeros(len(pair.source)), np.zeros(len(pair.translation))), coefficients
+            for swap, size in zip(swaps, coefficients, strict=True):
+                sizes[swap.side][swap.word] = size
             source, words = (_share_out(side, outcomes[0]) for side in sizes)
-            yield Step(words, source, len(outcomes) / len(design))
+            yield Step(words, source, 1.0 if settled else number / len(rounds))
+            if settled:
+                return
 
-    def _swaps(self, sides: tuple[Subwords, Subwords]) -> list[tuple[int, int, int]]:
-        """The side, word and new subword for each word that the language model would change."""
-        blanks = [
-            Blank(sides, side, range(first, len(text.ranges), _STRIDE))
-            for side, text in enumerate(sides)
-            for first in range(min(_STRIDE, len(text.ranges)))
-        ]
-        return sorted(
-            (blank.side, word, piece)
-            for blank, proposals in zip(blanks, self.proposer.propose(blanks), strict=True)
-            for word, [piece] in zip(blank.words, proposals, strict=True)
-            if [piece] != sides[blank.side].ids[slice(*sides[blank.side].ranges[word])]
-        )
+    def _swaps(self, pair: Pair) -> list[Swap]:
+        """Each word that the language model would change."""
+        encoder = self.proposer.encoder
+        sides = encoder.tokenizer.split(pair.source), encoder.tokenizer.split(pair.translation)
+        swaps = []
+        for side, text in enumerate(sides):
+            count = len(text.ranges)
+            blanks = [Blank(sides, side, range(first, count, _STRIDE)) for first in range(min(_STRIDE, count))]
+            with self.turns.take():
+                proposals = self.proposer.propose(blanks)
+            swaps += [
+                Swap(side, word, encoder.tokenizer.spell(piece))
+                for blank, pieces in zip(blanks, proposals, strict=True)
+                for word, piece in zip(blank.words, pieces, strict=True)
+            ]
+        return sorted(swap for swap in swaps if swap.new != pair[swap.side].tokens[swap.word])
 
-    @torch.no_grad()
-    def _score(self, samples: list[tuple[Subwords, Subwords]]) -> list[float]:
-        encoder, network = self.model
-        return scores(network(encoder.encode(encoder.tokenizer.lay_out_subwords(samples, encoder.device))))
-
-    def _fit(self, design: Floats, outcomes: list[float]) -> list[float]:
+    def _fit(self, design: Floats, outcomes: list[float]) -> Floats:
         count = design.shape[1]
-        if not count or len(design) < 2:
-            return [0.0] * count
+        if not count:
+            return np.zeros(0)
         _, weights, _, _ = self.lime.explain_instance_with_data(
             design, np.array(outcomes)[:, None], 1 - design.mean(1), 0, count, feature_selection="none"
         )
-        return [weight for _, weight in sorted(weights)]
+        return np.array([weight for _, weight in sorted(weights)])
 
 
-def _design(count: int) -> Floats:
-    """The pair itself, every word in two random small sets for a quick first estimate, and then every word alone."""
-    chance = np.random.default_rng(SEED)
-    rounds = [chance.permutation(count) for _ in range(2)]
-    sets = [order[first : first + _SET_SIZE] for order in rounds for first in range(0, count, _SET_SIZE)]
-    design = np.ones((1 + len(sets), count))
-    for row, chosen in zip(design[1:], sets, strict=True):
-        row[chosen] = 0
-    return np.vstack([design, 1 - np.eye(count)])
+class ReferenceLime:
+    """The shared task's baseline: the library's own text explainer, on each side with the other fixed."""
 
+    def __init__(self, score: Score, samples: int) -> None:
+        self.score, self.samples = score, samples
 
-def _perturb(
-    sides: tuple[Subwords, Subwords], swaps: list[tuple[int, int, int]], kept: Floats
-) -> tuple[Subwords, Subwords]:
-    source, translation = (
-        replace_words(
-            text,
-            {word: piece for (at, word, piece), stays in zip(swaps, kept, strict=True) if at == side and not stays},
+    def explain(self, pair: Pair) -> Iterator[Step]:
+        [score] = self.score([pair])
+        words = _share_out(self._blame(pair, 1), score)
+        yield Step(words, np.zeros(len(pair.source)), 0.5)
+        yield Step(words, _share_out(self._blame(pair, 0), score), 1.0)
+
+    def _blame(self, pair: Pair, side: int) -> Floats:
+        """Each word's coefficient with its sign flipped, counted from the lowest."""
+
+        def predict(samples: Sequence[str]) -> Floats:
+            texts = [split_words(sample, pretokenized=True) for sample in samples]
+            pairs = [Pair(pair.source, text) if side else Pair(text, pair.translation) for text in texts]
+            return np.array(self.score(pairs))[:, None]
+
+        tokens = ["".join(token.split()) or "_" for token in pair[side].tokens]
+        explainer = LimeTextExplainer(
+            bow=False, split_expression=str.split, random_state=SEED, feature_selection="none"
         )
-        for side, text in enumerate(sides)
-    )
-    return source, translation
+        found = explainer.explain_instance(" ".join(tokens), predict, (0,), None, len(tokens), self.samples)
+        coefficients = np.array([weight for _, weight in sorted(found.as_map()[0])])
+        return np.asarray(coefficients.max() - coefficients)
+
+
+def _rounds(count: int) -> list[Floats]:
+    """Random small sets for a quick first estimate, then every word alone, then sets again while the ranking moves."""
+    chance, rounds = np.random.default_rng(SEED), []
+    for _ in range(_MOST_ROUNDS):
+        sets = np.arange(-(-count // _SET_SIZE))
+        rounds.append((chance.permutation(count) // _SET_SIZE != sets[:, None]).astype(float))
+    return [rounds[0], 1 - np.eye(count), *rounds[1:]]
+
+
+def _agree(before: Floats, after: Floats) -> bool:
+    return not (before.any() and after.any()) or np.ptp(after) == 0 or np.corrcoef(before, after)[0, 1] >= _SETTLED
+
+
+def _perturb(pair: Pair, swaps: list[Swap], kept: Floats) -> Pair:
+    sides: list[Text] = list(pair)
+    for (side, word, new), stays in zip(swaps, kept, strict=True):
+        if not stays:
+            sides[side] = splice(sides[side], word, word + 1, [new])
+    return Pair(*sides)
 
 
 def _share_out(sizes: Floats, score: float) -> Floats:

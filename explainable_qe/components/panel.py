@@ -1,64 +1,80 @@
 """All the components of one models folder, reading pairs together."""
 
 import hashlib
-import threading
 from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 from importlib import import_module
 from importlib.util import find_spec
-from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 import torch
+from safetensors.torch import load_file
 
 from explainable_qe.components.base import Batch, Component, Shelf
-from explainable_qe.core.ensemble import ENSEMBLE, Ensemble, Reading
+from explainable_qe.components.catalog import Catalog
+from explainable_qe.core.ensemble import ENSEMBLE, Components, Reading
 from explainable_qe.core.errors import QEError
-from explainable_qe.core.pieces import Piece, cut
-from explainable_qe.core.records import Estimate, Floats, Levels, Pair, Text
+from explainable_qe.core.pieces import cut
+from explainable_qe.core.records import Estimate, Floats, Levels, Pair, Piece, Text
 from explainable_qe.core.settings import validate
+from explainable_qe.core.turns import Turns
 from explainable_qe.neural.alignment import Alignment, embed
 from explainable_qe.neural.batching import map_sorted
-from explainable_qe.neural.settings import EncoderSettings
+from explainable_qe.neural.proposer import Proposer
+from explainable_qe.neural.settings import XLM_R, EncoderSettings
+from explainable_qe.neural.trunks import load_encoder
 from explainable_qe.neural.weights import WEIGHTS
 
 T = TypeVar("T")
 
 
 class Panel:
-    def __init__(self, folder: Path, ensemble: Ensemble, device: torch.device) -> None:
-        self.shelf = Shelf(folder, device)
+    def __init__(self, catalog: Catalog, components: Components, device: torch.device) -> None:
+        self.shelf, self.ensemble = Shelf(catalog, device), catalog.ensemble
         self.components: dict[str, Component] = {}
-        for name, settings in ensemble.components.items():
+        for name, settings in components.items():
             module = f"{__package__}.{name}"
             if not (find_spec(module) and hasattr(import_module(module), "load")):
-                raise QEError(f"{folder / ENSEMBLE} lists the component {name}, which this version does not have.")
+                raise QEError(
+                    f"{catalog.home / ENSEMBLE} lists the component {name}, which this version does not have."
+                )
             self.components[name] = import_module(module).load(self.shelf, settings)
-        self.aligner = self.shelf.encoder(validate(EncoderSettings, ensemble.aligner, f"aligner in {ENSEMBLE}"))
-        # Held for one batch at a time, so that callers share the cores in turns instead of thrashing them.
-        self.turn = threading.Lock()
+        self.aligner = self.shelf.encoder(validate(EncoderSettings, self.ensemble.aligner, f"aligner in {ENSEMBLE}"))
+        self.turns = Turns()
+
+    @cached_property
+    def proposer(self) -> Proposer:
+        """Only LIME and fixes need it. It stays off the shelf, so that loading it changes no pair's pieces."""
+        settings = validate(EncoderSettings, self.ensemble.proposer or XLM_R, f"proposer in {ENSEMBLE}")
+        return Proposer(self.shelf.encoders.get(settings) or load_encoder(settings, self.shelf.device))
 
     def fingerprint(self) -> str:
-        digest = hashlib.sha256()
-        for path in (self.shelf.folder / ENSEMBLE, *(folder / WEIGHTS for folder in self.shelf.loaded)):
-            digest.update(path.read_bytes())
+        digest = hashlib.sha256(self.ensemble.model_dump_json().encode())
+        for folder in self.shelf.loaded.values():
+            digest.update((folder / WEIGHTS).read_bytes())
         return digest.hexdigest()[:10]
+
+    def parameters(self) -> int:
+        """Counted in the files: the encoders whole, and each model's adapter and heads."""
+        files = [folder / WEIGHTS for folder in self.shelf.loaded.values()]
+        own = sum(tensor.numel() for file in files for tensor in load_file(file).values())
+        return own + sum(encoder.parameters for encoder in self.shelf.encoders.values())
 
     def cut(self, pair: Pair) -> list[Piece]:
         return cut(pair, self._embed, self.fits)
 
     def fits(self, pair: Pair) -> bool:
-        return all(encoder.fits(pair) for encoder in self.shelf.encoders.values())
+        return all(fits(pair) for fits in self.shelf.windows)
 
     def _embed(self, texts: list[Text]) -> Floats:
-        with self.turn:
-            return embed(self.aligner, texts)
+        return embed(self.aligner, texts, self.turns.take)
 
     def map(self, work: Callable[[Batch], Iterable[T]], pairs: list[Pair]) -> list[T]:
         """Apply `work` to batches of pairs that fit the window, and give the results in the pairs' order."""
 
         def run(batch: list[Pair]) -> list[T]:
-            with self.turn, torch.inference_mode():
+            with self.turns.take(), torch.inference_mode():
                 return list(work(Batch(batch, self.aligner)))
 
         return map_sorted(run, pairs, self.aligner.tokenizer.size, self.aligner.batch_tokens)

@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from explainable_qe.components.base import Batch, Shelf
+from explainable_qe.components.base import Batch, Model, Shelf
 from explainable_qe.core.ensemble import Mix, Signals, logit
 from explainable_qe.core.gaps import expected_gaps
 from explainable_qe.core.records import Estimate, Floats, Levels, Offsets, Pair
 from explainable_qe.core.settings import Settings, validate
-from explainable_qe.neural.predictions import per_pair, scores
+from explainable_qe.neural.classifier import Classifier
+from explainable_qe.neural.predictions import scores
 from explainable_qe.neural.subwords import pool
 
 
@@ -23,7 +24,8 @@ class Readout(Settings):
 
 
 class TransQuestSettings(Settings):
-    model: str
+    model: str = "transquest"
+    classifier: str | None = None  # a Hub id or folder that stands in for the model
     words: Readout = Readout()
     source: Readout = Readout()
     gaps: Mix = Mix(bias=-3.5, weights={"blame": 3.0})
@@ -37,27 +39,54 @@ class Attention(NamedTuple):
     source: Floats  # [source words, heads]
 
 
-class TransQuest:
-    def __init__(self, shelf: Shelf, settings: TransQuestSettings) -> None:
-        self.settings = settings
-        self.model = shelf.model(settings.model, "transquest")
+class Trained(NamedTuple):
+    model: Model
+
+    def scores(self, batch: Batch) -> list[float]:
+        return scores(self.model.network(batch.encoded(self.model.encoder)))
 
     def attention(self, batch: Batch) -> list[Attention]:
         encoded, layers = batch.encoded(self.model.encoder), list[torch.Tensor]()
-        output = self.model.network(encoded, layers)
-        received, layout = torch.cat(layers, dim=1), encoded.layout
-        words, source = (
-            [side - side.mean(0) for side in per_pair((pool(received, ranges) + 1e-4).log(), sizes)]
-            for ranges, sizes in (
-                (layout.ranges.words, layout.sizes.words),
-                (layout.ranges.source, layout.sizes.source),
-            )
-        )
-        return [Attention(*each) for each in zip(scores(output), words, source, strict=True)]
+        output, layout = self.model.network(encoded, layers), encoded.layout
+        # An encoder-decoder does not report its attention, so all its words draw the same.
+        received = torch.cat(layers or [torch.ones_like(output.states[:, :1])], dim=1)
+        words = pool(received, layout.ranges.words).cpu().split(layout.sizes.words)
+        source = pool(received, layout.ranges.source).cpu().split(layout.sizes.source)
+        return [_attention(*each) for each in zip(scores(output), source, words, strict=True)]
+
+
+class StandIn(NamedTuple):
+    classifier: Classifier
+
+    def scores(self, batch: Batch) -> list[float]:
+        return self.classifier.scores(batch.pairs)
+
+    def attention(self, batch: Batch) -> list[Attention]:
+        return [_attention(score, *sides) for score, sides in zip(*self.classifier.attention(batch.pairs), strict=True)]
+
+
+def _attention(score: float, source: torch.Tensor, words: torch.Tensor) -> Attention:
+    logs = [np.log(side.cpu().numpy() + 1e-4) for side in (words, source)]
+    return Attention(score, *(side - side.mean(0) for side in logs))
+
+
+class TransQuest:
+    def __init__(self, shelf: Shelf, settings: TransQuestSettings) -> None:
+        self.settings = settings
+        self.regressor: Trained | StandIn
+        if settings.classifier:
+            self.regressor = StandIn(Classifier(settings.classifier, shelf.device))
+            shelf.windows.append(self.regressor.classifier.fits)
+        else:
+            self.regressor = Trained(shelf.model(settings.model, "transquest"))
 
     def estimate(self, batch: Batch) -> list[Estimate]:
-        each = zip(batch.pairs, self.attention(batch), batch.alignments, strict=True)
+        each = zip(batch.pairs, self.regressor.attention(batch), batch.alignments, strict=True)
         return [explain(pair, attention, alignment.links, self.settings) for pair, attention, alignment in each]
+
+    def from_lime(self, pair: Pair, score: float, words: Floats, source: Floats, links: Sequence[Offsets]) -> Estimate:
+        gaps = self.settings.gaps(gap_signals(pair, source, links))
+        return Estimate(score, Levels(words, gaps, source), explainer="lime")
 
 
 def readout_signals(received: Floats, heads: Sequence[int] | None, score: float) -> Signals:

@@ -14,11 +14,17 @@ from explainable_qe.core.storage import read_versioned
 
 ENSEMBLE = "ensemble.json"
 Signals = dict[str, Floats]
+Components = dict[Annotated[str, StringConstraints(pattern=r"^[a-z_]+$")], dict[str, Any]]
+"""Each component is named after its module, and reads its own settings."""
 
 
 def logit(chance: ArrayLike) -> Floats:
     clipped = np.clip(np.asarray(chance, dtype=float), 1e-6, 1 - 1e-6)
     return np.asarray(np.log(clipped / (1 - clipped)))
+
+
+def sigmoid(logits: ArrayLike) -> Floats:
+    return np.asarray(1 / (1 + np.exp(-np.asarray(logits))))
 
 
 class Mix(Settings):
@@ -28,8 +34,7 @@ class Mix(Settings):
     weights: dict[str, float]
 
     def __call__(self, signals: Mapping[str, Floats]) -> Floats:
-        total = self.bias + sum(weight * signals[name] for name, weight in self.weights.items())
-        return np.asarray(1 / (1 + np.exp(-total)))
+        return sigmoid(self.bias + sum(weight * signals[name] for name, weight in self.weights.items()))
 
 
 class Reading(NamedTuple):
@@ -48,27 +53,50 @@ class Marking(Settings):
 
 
 class Preset(Settings):
-    errors: Levels[Mix]
-    major: Levels[Mix]
-    score: Mix
+    """Without `errors`, `major` and `score`, the verdict is the components' plain mean."""
+
+    components: Components | None = None  # in place of the ensemble's own
+    lime: bool = False  # whether the verdict needs LIME's values
+    errors: Levels[Mix] | None = None
+    major: Levels[Mix] | None = None
+    score: Mix | None = None
     thresholds: Levels[float]
+    pair_thresholds: dict[str, Levels[float]] = Field(default_factory=dict)
     component_thresholds: dict[str, Levels[float]]
     marking: Marking
 
     def mix(self, reading: Reading) -> Estimate:
+        if not (self.errors and self.major and self.score):
+            return plain_mean(list(reading.estimates.values()))
         signals = place_signals(reading)
         errors, major = (apply_mixes(mixes, signals) for mixes in (self.errors, self.major))
         return Estimate(100 * float(self.score(sentence_signals(reading, errors, major))), errors, major)
 
 
 class Ensemble(Settings):
-    """Each component reads its own settings, and is named after its module. `tune` writes the presets."""
+    """`tune` writes the presets."""
 
     format_version: Literal[1] = 1
     aligner: dict[str, Any]
-    components: dict[Annotated[str, StringConstraints(pattern=r"^[a-z_]+$")], dict[str, Any]]
+    proposer: dict[str, Any] | None = None
+    components: Components
     measured_pairs: tuple[str, ...] = ()
     presets: dict[str, Preset] = Field(default_factory=dict)
+
+
+def plain_mean(estimates: list[Estimate]) -> Estimate:
+    """Of logits, once each component's have the mean and spread that the tagger's have in this sentence."""
+    tagger = next(each for each in estimates if each.major)
+    assert tagger.major
+
+    def mean(level: int) -> Floats:
+        scale, columns = logit(tagger.errors[level]), [logit(each.errors[level]) for each in estimates]
+        standard = np.mean([(values - values.mean()) / (values.std() + 1e-9) for values in columns], axis=0)
+        return sigmoid(scale.mean() + scale.std() * standard)
+
+    errors = Levels(mean(0), mean(1), mean(2))
+    major = Levels(*(np.minimum(*both) for both in zip(errors, tagger.major, strict=True)))
+    return Estimate(float(np.mean([each.score for each in estimates])), errors, major)
 
 
 def read_ensemble(folder: Path) -> Ensemble:

@@ -6,29 +6,14 @@ Models learn from sentences, so they judge a paragraph best one sentence at a ti
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
 
-from explainable_qe.core.records import Estimate, Floats, Levels, Offsets, Pair, Text
+from explainable_qe.core.records import Estimate, Floats, Levels, Pair, Piece, Text
 from explainable_qe.core.sentences import pair_sentences
 
 _WHOLE_WORDS = 40  # a pair with no more words than this on each side is read whole
 _JOINED_WORDS = 100
-
-
-class Piece(NamedTuple):
-    """A range of source words and the range of translation words that goes with it. One may be empty."""
-
-    source: Offsets
-    translation: Offsets
-
-    def of(self, pair: Pair) -> Pair:
-        return Pair(pair.source.part(*self.source), pair.translation.part(*self.translation))
-
-    def select(self, values: Levels[Floats]) -> Levels[Floats]:
-        first, last = self.translation
-        return Levels(values.words[first:last], values.gaps[first : last + 1], values.source[slice(*self.source)])
 
 
 def cut(pair: Pair, embed: Callable[[list[Text]], Floats], fits: Callable[[Pair], bool]) -> list[Piece]:

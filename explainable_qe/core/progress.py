@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterable
 from typing import TypeVar
 
+import regex
 from tqdm import tqdm
 
 T = TypeVar("T")
@@ -16,5 +17,10 @@ def track(items: Iterable[T], title: str, total: int | None = None, done: int = 
     )
 
 
+def printable(text: str) -> str:
+    """A file's text cannot send a terminal commands."""
+    return regex.sub(r"[^\P{Cc}\n\t]", "\ufffd", text)
+
+
 def note(message: str) -> None:
-    tqdm.write(message, file=sys.stderr)
+    tqdm.write(printable(message), file=sys.stderr)

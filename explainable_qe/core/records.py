@@ -69,6 +69,20 @@ class Pair(NamedTuple):
         return Levels(len(self.translation), len(self.translation) + 1, len(self.source))
 
 
+class Piece(NamedTuple):
+    """A range of source words and the range of translation words that goes with it. One may be empty."""
+
+    source: Offsets
+    translation: Offsets
+
+    def of(self, pair: Pair) -> Pair:
+        return Pair(pair.source.part(*self.source), pair.translation.part(*self.translation))
+
+    def select(self, values: Levels[Floats]) -> Levels[Floats]:
+        first, last = self.translation
+        return Levels(values.words[first:last], values.gaps[first : last + 1], values.source[slice(*self.source)])
+
+
 @dataclass(frozen=True)
 class Segment:
     """What a user asks about. Languages are ISO 639 codes, detected when left out."""
@@ -149,12 +163,28 @@ class Check:
     places: tuple[Place, ...] = ()
 
 
+class Edit(NamedTuple):
+    """The suggestion for one span: `text` in place of the translation's characters from `start` to `end`."""
+
+    span: int
+    start: int
+    end: int
+    text: str
+    score: float  # of its sentence, with this edit alone
+
+
+class Fix(NamedTuple):
+    translation: str
+    score: float
+
+
 @dataclass(frozen=True, eq=False)
 class Assessment:
     """The verdict on one segment, with each component's opinion. `to_dict` gives the documented record."""
 
-    id: str
+    segment: Segment
     pair: Pair
+    pieces: tuple[Piece, ...]
     source_language: str
     target_language: str
     verdict: Estimate
@@ -166,6 +196,12 @@ class Assessment:
     component_tags: dict[str, Levels[Bools]]
     measured: bool  # whether the models' accuracy was measured on this language pair
     signature: str
+    edits: tuple[Edit, ...] | None = None  # None until a fix is asked for
+    fix: Fix | None = None
+
+    @property
+    def id(self) -> str:
+        return str(self.segment.id)
 
     @property
     def score(self) -> float:
@@ -189,5 +225,6 @@ class Assessment:
             "spans": [span.to_dict() for span in self.spans],
             "checks": [{"kind": check.kind, "message": check.message} for check in self.checks],
             "components": {name: estimate.to_dict() for name, estimate in self.components.items()},
+            **({} if self.edits is None else {"fix": self.fix._asdict() if self.fix else None}),
             "signature": self.signature,
         }

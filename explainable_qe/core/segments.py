@@ -4,14 +4,12 @@ from explainable_qe.core.errors import QEError
 from explainable_qe.core.records import Pair, Segment
 from explainable_qe.core.words import is_blank, split_words
 
-MAX_CHARACTERS = 20_000
 
-
-def to_pair(segment: Segment, pretokenized: bool = False, max_characters: int = MAX_CHARACTERS) -> Pair:
+def to_pair(segment: Segment, pretokenized: bool = False, max_characters: int | None = None) -> Pair:
     for side, text in (("source", segment.source), ("translation", segment.translation)):
         if not isinstance(text, str):
             raise QEError(f"The {side} must be text, not {type(text).__name__}.")
-        if len(text) > max_characters:
+        if max_characters and len(text) > max_characters:
             raise QEError(f"The {side} has {len(text):,} characters, and the limit is {max_characters:,}. Split it up.")
         try:
             text.encode()

@@ -8,8 +8,8 @@ import numpy as np
 from explainable_qe.core.checks import run_checks
 from explainable_qe.core.ensemble import Preset, Reading, apply_thresholds
 from explainable_qe.core.languages import base_code, detect
-from explainable_qe.core.pieces import Piece, join
-from explainable_qe.core.records import Assessment, Estimate, Floats, Levels, Pair, Segment
+from explainable_qe.core.pieces import join
+from explainable_qe.core.records import Assessment, Estimate, Floats, Levels, Pair, Piece, Segment
 from explainable_qe.core.spans import find_spans, level_of, overrule
 
 Readings = Sequence[tuple[Piece, Reading | None]]
@@ -39,14 +39,16 @@ def conclude(
     checks = run_checks(pair, segment.source_language, segment.target_language)
     errors, major = (overrule(pair, values, checks) for values in (mixed.errors, mixed.major or mixed.errors))
     spans = find_spans(pair, errors, major, links, preset.marking)
-    tags = apply_thresholds(errors, preset.thresholds)
-    for span in spans:
-        tags[level_of(span)][span.places] = True
     source_language = segment.source_language or detect(pair.source.raw)
     target_language = segment.target_language or detect(pair.translation.raw)
+    languages = f"{base_code(source_language)}-{base_code(target_language)}"
+    tags = apply_thresholds(errors, preset.pair_thresholds.get(languages, preset.thresholds))
+    for span in spans:
+        tags[level_of(span)][span.places] = True
     return Assessment(
-        id=str(segment.id),
+        segment=segment,
         pair=pair,
+        pieces=tuple(piece for piece, _ in readings),
         source_language=source_language,
         target_language=target_language,
         verdict=Estimate(mixed.score * math.prod(check.keeps for check in checks), errors, major),
@@ -58,6 +60,6 @@ def conclude(
         component_tags={
             name: apply_thresholds(each.errors, preset.component_thresholds[name]) for name, each in components.items()
         },
-        measured=f"{base_code(source_language)}-{base_code(target_language)}" in measured_pairs,
+        measured=languages in measured_pairs,
         signature=signature,
     )

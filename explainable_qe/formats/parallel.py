@@ -1,26 +1,37 @@
 """Parallel text: a source on each line of one file, and its translation on the same line of another."""
 
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from explainable_qe.core.errors import QEError
 from explainable_qe.core.records import Segment
-from explainable_qe.formats.text import read_lines
+from explainable_qe.formats.document import Document, Options, Row, plain_row
+from explainable_qe.formats.text import find_encoding, read_lines, without_ending
 
 
-def read_parallel(sources: Path, translations: list[Path], encoding: str | None = None) -> list[list[Segment]]:
-    """The segments of each file of translations."""
-    source_lines, systems = read_lines(sources, encoding), []
-    for path in translations:
-        source, target = source_lines, read_lines(path, encoding)
-        # Blank lines past the end of the other file are an editor's leftovers, not segments.
-        shared = min(len(source), len(target))
-        if "".join(source[shared:] + target[shared:]).strip():
-            raise QEError(
-                f"{sources} has {len(source)} lines but {path} has {len(target)}. Each source needs its translation "
-                "on the same line; leave the line empty where there is none."
-            )
-        rows = list(zip(source, target + [""] * (len(source) - shared), strict=False))
-        while rows and not "".join(rows[-1]).strip():
-            rows.pop()
-        systems.append([Segment(*row, line=line) for line, row in enumerate(rows, 1)])
-    return systems
+def open_parallel(sources: Path, translations: Path, options: Options) -> Document:
+    files = [(path, options.encoding or find_encoding(path)) for path in (sources, translations)]
+    lines, used = zip(*(_count(*file) for file in files), strict=True)
+    # Blank lines past the end of the other file are an editor's leftovers, not segments.
+    if max(used) > min(lines):
+        raise QEError(
+            f"{sources} has {lines[0]} lines but {translations} has {lines[1]}. Each source needs its translation "
+            "on the same line; leave the line empty where there is none."
+        )
+
+    def rows() -> Iterator[Row]:
+        both = zip(*(map(without_ending, read_lines(*file)) for file in files), strict=False)
+        for line, (source, translation) in enumerate(islice(both, max(used)), 1):
+            yield plain_row(Segment(source, translation, line, line=line))
+
+    encoding = max((encoding for _, encoding in files), key=lambda name: not name.startswith("utf"))
+    return Document(translations, "parallel text", rows, str(translations), encoding)
+
+
+def _count(path: Path, encoding: str) -> tuple[int, int]:
+    """Its lines, and the number of the last one that is not blank."""
+    number = used = 0
+    for number, line in enumerate(read_lines(path, encoding), 1):
+        used = number if line.strip() else used
+    return number, used

@@ -1,5 +1,7 @@
 """Word and sentence alignment, read from the shared layers of an encoder that keeps the two sides apart."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
 
 import numpy as np
@@ -54,7 +56,9 @@ def link(cosines: Floats) -> list[Offsets]:
     return [(source, translation) for source, translation in np.argwhere(links).tolist()]
 
 
-def embed(encoder: Encoder, texts: list[Text]) -> Floats:
+def embed(
+    encoder: Encoder, texts: list[Text], turn: Callable[[], AbstractContextManager[None]] = nullcontext
+) -> Floats:
     """For each text, the sum of its subwords' unit vectors. Its first words are enough to tell which sentence it is."""
     pairs = []
     for text in texts:
@@ -64,7 +68,8 @@ def embed(encoder: Encoder, texts: list[Text]) -> Floats:
         pairs.append(pair)
 
     def work(batch: list[Pair]) -> list[torch.Tensor]:
-        encoded = encoder.encode(encoder.tokenizer.lay_out(batch, encoder.device))
+        with turn():
+            encoded = encoder.encode(encoder.tokenizer.lay_out(batch, encoder.device))
         states = functional.normalize(encoded.hidden, dim=1).split(encoded.layout.lengths)
         return [state[1 : half[0]].sum(0) for state, half in zip(states, encoded.layout.halves, strict=True)]
 

@@ -25,7 +25,7 @@ def training_precision(device: torch.device) -> torch.dtype:
         native = torch.cuda.get_device_capability(device) >= (8, 0)
     else:
         native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
-    return torch.bfloat16 if native else torch.float32
+    return torch.bfloat16 if native and os.environ.get(_PRECISION_VARIABLE) != "fp32" else torch.float32
 
 
 def serving_precision(device: torch.device) -> torch.dtype:

@@ -1,37 +1,53 @@
 """Getting encoders and trained models from a folder or the Hugging Face Hub."""
 
 from pathlib import Path
+from typing import Any
 
+import transformers
 from huggingface_hub import snapshot_download, try_to_load_from_cache
 from huggingface_hub.utils.tqdm import enable_progress_bars
 
 from explainable_qe.core.errors import QEError
 from explainable_qe.core.progress import note
 
-# Repositories hold the same weights in several formats; these are all that we read.
-_ENCODER_FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"]
+transformers.logging.set_verbosity_error()  # it reports the weights of heads that we do not use
+transformers.logging.disable_progress_bar()
 
 
-def fetch_encoder(name: str, revision: str) -> Path:
-    """The folder of an encoder. Once it is on disk, nothing is asked of the network."""
-    if Path(name).is_dir():
-        return Path(name)
+def fetch_encoder(name: str, revision: str, files: list[str]) -> Path:
+    """The folder that holds these files of an encoder. Once they are on disk, nothing is asked of the network."""
     try:
-        cached = [try_to_load_from_cache(name, file, revision=revision) for file in _ENCODER_FILES]
-        if all(isinstance(file, str) for file in cached):
-            return Path(str(cached[0])).parent
-        note(f"Downloading the encoder {name}. This happens only once.")
-        enable_progress_bars()
-        folder = Path(snapshot_download(name, revision=revision, allow_patterns=_ENCODER_FILES))
-        for file in _ENCODER_FILES:  # offline, the Hub client hands back a half-filled folder
+        folder = Path(name) if Path(name).is_dir() else _download(name, revision, files)
+        for file in files:  # offline, the Hub client hands back a half-filled folder
             (folder / file).stat()
     except Exception as error:  # the Hub client raises its own, its HTTP library's and the system's
         raise QEError(
-            f"Could not download the encoder {name} from huggingface.co ({type(error).__name__}). Check the "
+            f"Could not get {', '.join(files)} of the encoder {name} ({type(error).__name__}). Check the "
             "connection and the free disk space, and run again. For a machine with no network, copy the Hugging "
             "Face cache (~/.cache/huggingface) from one that has run explainable-qe."
         ) from error
     return folder
+
+
+def _download(name: str, revision: str, files: list[str]) -> Path:
+    cached = [try_to_load_from_cache(name, file, revision=revision) for file in files]
+    if all(isinstance(file, str) for file in cached):
+        return Path(str(cached[0])).parent
+    note(f"Downloading {', '.join(files)} of {name}. This happens only once.")
+    enable_progress_bars()
+    return Path(snapshot_download(name, revision=revision, allow_patterns=files))
+
+
+def pretrained(loader: Any, name: str, revision: str = "main", **options: Any) -> Any:
+    """`loader.from_pretrained`, with its many faults as one message."""
+    try:
+        return loader.from_pretrained(name, revision=revision, **options)
+    except Exception as error:
+        cause = str(error).partition("\n")[0][:200]
+        raise QEError(
+            f"Could not load {name} ({cause}). Check the name and the connection. If a download was damaged, delete "
+            "its folder under ~/.cache/huggingface/hub and run again."
+        ) from error
 
 
 def fetch_models(name: str | Path | None) -> Path:
@@ -46,5 +62,5 @@ def fetch_models(name: str | Path | None) -> Path:
     except Exception as error:
         raise QEError(
             f"{name} is not a folder, and could not be downloaded from huggingface.co ({type(error).__name__}). "
-            "Give a folder or repository that holds ensemble.json."
+            "Give a folder or repository that holds trained models."
         ) from error

@@ -7,12 +7,13 @@ import torch
 from torch import Tensor, nn
 
 AFTER_GELU = 16  # a zero point for inputs that are hardly ever negative
+_ROWS_AT_ONCE = 256
 
 
 class Int8Linear(nn.Module):
     """`zero` is the byte that stands for 0. `norm` is the layer norm that the inputs come from, if any."""
 
-    def __init__(self, weight: Tensor, bias: Tensor, norm: nn.LayerNorm | None = None, zero: int = 128) -> None:
+    def __init__(self, weight: Tensor, bias: Tensor | None, norm: nn.LayerNorm | None = None, zero: int = 128) -> None:
         super().__init__()
         self.zero, self.rounded_zero = zero, torch.tensor(zero + 0.5)
         self.damping = None
@@ -22,9 +23,15 @@ class Int8Linear(nn.Module):
             self.damping, weight = sizes.rsqrt(), weight * sizes.sqrt()
         # Without VNNI, pairs of products are summed in 16 bits, which full-range weights would overflow.
         largest = 127 if torch.cpu._is_vnni_supported() and torch.backends.cpu.get_cpu_capability() == "AVX512" else 63
-        self.scales = weight.abs().amax(1).clamp(min=1e-12) / largest
-        self.packed = torch.ops.onednn.qlinear_prepack((weight / self.scales[:, None]).round_().to(torch.int8), None)
-        self.zeros, self.bias = torch.zeros(len(weight), dtype=torch.long), bias.detach().clone()
+        self.scales, steps = torch.empty(len(weight)), torch.empty_like(weight, dtype=torch.int8)
+        for rows, scales, out in zip(
+            *(each.split(_ROWS_AT_ONCE) for each in (weight, self.scales, steps)), strict=True
+        ):
+            scales[:] = rows.abs().amax(1).clamp_(min=1e-12) / largest
+            out[:] = (rows / scales[:, None]).round_()
+        self.packed = torch.ops.onednn.qlinear_prepack(steps, None)
+        self.zeros = torch.zeros(len(weight), dtype=torch.long)
+        self.bias = torch.zeros(len(weight)) if bias is None else bias.detach().clone()
 
     def forward(self, x: Tensor) -> Tensor:
         """`x` is [tokens, width]."""

@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from explainable_qe.neural.int8 import AFTER_GELU, Int8Linear
+from explainable_qe.neural.subwords import Layout
 
 
 class Layers(nn.Module):
@@ -33,13 +34,18 @@ class Layers(nn.Module):
         """Make it as fast as it can be, once its weights will not change."""
         return self if precision == torch.int8 else self.cast(precision)
 
+    def read(self, hidden: Tensor, layout: Layout, attention: list[Tensor] | None = None) -> Tensor:
+        """Both sides of each pair together."""
+        states: Tensor = self(hidden, layout.lengths, attention)
+        return states
+
 
 class Stack(Layers):
     adapted = ("query", "key", "value", "dense")
 
     def __init__(self, layers: Iterable[nn.Module]) -> None:
         super().__init__()
-        self.layers: Any = nn.ModuleList(_lazy_copy(layer) for layer in layers).requires_grad_(False)
+        self.layers: Any = nn.ModuleList(lazy_copy(layer) for layer in layers).requires_grad_(False)
 
     def settle(self, precision: torch.dtype) -> Layers:
         if precision != torch.int8:
@@ -72,7 +78,7 @@ class Stack(Layers):
         return hidden
 
 
-def _lazy_copy(module: nn.Module) -> Any:
+def lazy_copy(module: nn.Module) -> Any:
     """A copy whose parameters share the original's memory until they are replaced. None is changed in place."""
     shared: dict[int, Any] = {id(each): nn.Parameter(each.data, requires_grad=False) for each in module.parameters()}
     return copy.deepcopy(module, shared)
@@ -83,11 +89,11 @@ def _attend(projected: Sequence[Tensor], heads: int, lengths: Sequence[int], att
     on_cpu = projected[0].is_cpu  # where, at sentence lengths, bf16 attention is the slower one
     split = [(tensor.float() if on_cpu else tensor).unflatten(1, (heads, -1)) for tensor in projected]
     with torch.autocast(split[0].device.type, enabled=False):
-        runs = list(zip(*(_runs(tensor, lengths) for tensor in split), strict=True)) if on_cpu or attention is not None else []
-        if attention is not None:
-            attention.append(torch.cat([attention_received(*run) for run in runs]))
         if not on_cpu:
-            return attend_padded(split, lengths).flatten(1)
+            return attend_padded(split, lengths, attention).flatten(1)
+        runs = list(zip(*(_runs(tensor, lengths) for tensor in split), strict=True))
+        if attention is not None:
+            attention.append(torch.cat([attention_received(*run).flatten(0, 1) for run in runs]))
         contexts = [functional.scaled_dot_product_attention(*run).transpose(1, 2).flatten(0, 1) for run in runs]
     return torch.cat(contexts).flatten(1)
 
@@ -105,15 +111,21 @@ def padding(lengths: Sequence[int], device: torch.device) -> tuple[Tensor, Tenso
     return sizes.cumsum(0) - sizes + torch.minimum(places, sizes - 1), places < sizes
 
 
-def attend_padded(split: Sequence[Tensor], lengths: Sequence[int]) -> Tensor:
+def attend_padded(split: Sequence[Tensor], lengths: Sequence[int], attention: list[Tensor] | None) -> Tensor:
     """One fused call for the whole batch. On a GPU, a launch for each sequence would cost more than the padding."""
     index, real = padding(lengths, split[0].device)
     query, key, value = (tensor[index].transpose(1, 2) for tensor in split)
+    if attention is not None:
+        attention.append(attention_received(query, key, value, real)[real])
     return functional.scaled_dot_product_attention(query, key, value, real[:, None, None]).transpose(1, 2)[real]
 
 
-def attention_received(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
-    """[tokens, heads]: the attention that each token draws, times the norm of its value vector."""
-    weights = (query @ key.mT * query.shape[-1] ** -0.5).softmax(-1, dtype=torch.float32)
+def attention_received(query: Tensor, key: Tensor, value: Tensor, real: Tensor | None = None) -> Tensor:
+    """[sequences, length, heads]: the attention that each token draws, times the norm of its value vector."""
+    logits = query @ key.mT * query.shape[-1] ** -0.5
+    if real is None:
+        weights = logits.softmax(-1, dtype=torch.float32)
+    else:
+        weights = logits.masked_fill(~real[:, None, None], -torch.inf).float().softmax(-1) * real[:, None, :, None]
     received: Tensor = weights.sum(-2) * value.float().norm(dim=-1)
-    return received.transpose(1, 2).flatten(0, 1)
+    return received.transpose(1, 2)

@@ -1,19 +1,18 @@
-"""One trained model: an encoder's upper layers, adapted, under a sentence head and three tagging heads."""
+"""One trained model: an encoder's upper layers, adapted, under a sentence head and the editing heads."""
 
 from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from explainable_qe.core.records import Levels
 from explainable_qe.neural.encoder import Encoded, Encoder
+from explainable_qe.neural.matching import MEASURES
 from explainable_qe.neural.settings import ModelSettings
 from explainable_qe.neural.subwords import Layout, pool
 
 MOST_PLACEHOLDERS = 6
 _HEAD_WIDTH = 128
-_MATCH_SHARPNESS = 30.0
 
 
 class Tags(NamedTuple):
@@ -22,6 +21,7 @@ class Tags(NamedTuple):
     errors: Levels[Tensor]  # [places]
     major: Levels[Tensor]  # [places]
     placeholders: Tensor  # [gaps, MOST_PLACEHOLDERS + 1]
+    by_piece: bool  # whether the places of the translation are its subwords, and not its words
 
 
 class Output(NamedTuple):
@@ -29,44 +29,33 @@ class Output(NamedTuple):
     da: Tensor  # [pairs], the z-score within the language pair
     hter: Tensor  # [pairs]
     tags: Tags | None
+    states: Tensor  # [tokens, width]
+    layout: Layout
 
 
 def _head(inputs: int, outputs: int) -> nn.Sequential:
     return nn.Sequential(nn.Linear(inputs, _HEAD_WIDTH), nn.GELU(), nn.Linear(_HEAD_WIDTH, outputs))
 
 
-class Comparer(nn.Module):
-    """Tells each subword how it differs from its best matches on the other side.
+def _silent_head(inputs: int, outputs: int) -> nn.Sequential:
+    """One that gives zeros until it is trained."""
+    head = _head(inputs, outputs)
+    for parameter in head[-1].parameters():
+        nn.init.zeros_(parameter)
+    return head
 
-    A sentence encoder has never read two sentences at once, and would need much more training to find them itself.
-    """
+
+class Comparer(nn.Module):
+    """Tells each subword its side, and how it differs from its best matches on the other."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.mix = _head(2 * width + 3, width)
+        self.mix = _silent_head(2 * width + MEASURES, width)
         self.side = nn.Embedding(2, width)
-        for parameter in (*self.mix[-1].parameters(), self.side.weight):
-            nn.init.zeros_(parameter)
+        nn.init.zeros_(self.side.weight)
 
-    def forward(self, hidden: Tensor, layout: Layout) -> Tensor:
-        with torch.no_grad(), torch.autocast(hidden.device.type, enabled=False):
-            unit = functional.normalize(hidden, dim=1)
-            halves = iter(unit.split(layout.half_lengths))
-            matches, measures = [], []
-            for source, translation in zip(halves, halves, strict=True):
-                both = source @ translation.T
-                for cosines, other in ((both, translation), (both.T, source)):
-                    outgoing, incoming = ((cosines * _MATCH_SHARPNESS).softmax(axis) for axis in (1, 0))
-                    matches.append(outgoing @ other)
-                    measures.append(
-                        torch.stack([cosines.amax(1), (outgoing * incoming).sum(1), incoming.sum(1).tanh()], 1)
-                    )
-            # Scaled so that each kind of feature has values near one.
-            match, scale = torch.cat(matches), unit.shape[1] ** 0.5
-            features = torch.cat(
-                [(unit - match) * scale, (unit - match).abs() * scale, (torch.cat(measures) - 0.5) * 16], 1
-            )
-        compared: Tensor = hidden + self.mix(features) + self.side(layout.in_translation)
+    def forward(self, encoded: Encoded) -> Tensor:
+        compared: Tensor = encoded.hidden + self.mix(encoded.matches) + self.side(encoded.layout.in_translation)
         return compared
 
 
@@ -76,8 +65,9 @@ class Tagger(nn.Module):
     Each has a further output for whether an error there would be major.
     """
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, by_piece: bool) -> None:
         super().__init__()
+        self.by_piece = by_piece
         self.deletion = nn.Linear(width, 2)
         self.insertion = _head(2 * width, MOST_PLACEHOLDERS + 2)
         self.source = nn.Linear(width, 2)
@@ -86,7 +76,8 @@ class Tagger(nn.Module):
             self.source.bias.fill_(-1.5)
             self.insertion[-1].get_parameter("bias")[1:] = -4.0
 
-    def forward(self, hidden: Tensor, ranges: Levels[Tensor]) -> Tags:
+    def forward(self, hidden: Tensor, layout: Layout) -> Tags:
+        ranges = (layout.by_piece if self.by_piece else layout).ranges
         words = pool(self.deletion(hidden).float(), ranges.words)
         source = pool(self.source(hidden).float(), ranges.source)
         gaps = self.insertion(hidden[ranges.gaps].flatten(1)).float()
@@ -96,6 +87,7 @@ class Tagger(nn.Module):
             errors=Levels(words[:, 0], anything_missing, source[:, 0]),
             major=Levels(words[:, 1], gaps[:, -1], source[:, 1]),
             placeholders=placeholders,
+            by_piece=self.by_piece,
         )
 
 
@@ -106,13 +98,20 @@ class Network(nn.Module):
         self.comparer = Comparer(width) if settings.encoder.apart else None
         self.upper = encoder.upper_layers(settings.depth)
         self.sentence = _head(width, 3)
-        self.tagger = None if settings.component == "transquest" else Tagger(width)
+        self.tagger = None if settings.component == "transquest" else Tagger(width, settings.subwords != "pooled")
+        self.filler = _silent_head(width, width) if settings.fills else None
 
     def forward(self, encoded: Encoded, attention: list[Tensor] | None = None) -> Output:
         layout = encoded.layout
-        hidden = self.comparer(encoded.hidden, layout) if self.comparer else encoded.hidden
-        hidden = self.upper(hidden, layout.lengths, attention)
+        hidden = self.comparer(encoded) if self.comparer else encoded.hidden
+        hidden = self.upper.read(hidden, layout, attention)
         # A regressor reads the first token, as TransQuest does. A tagger's evidence is spread over the words.
         summary = torch.stack([pair.mean(0) if self.tagger else pair[0] for pair in hidden.split(layout.lengths)])
         quality, da, hter = self.sentence(summary).float().unbind(1)
-        return Output(quality, da, hter, self.tagger(hidden, layout.ranges) if self.tagger else None)
+        return Output(quality, da, hter, self.tagger(hidden, layout) if self.tagger else None, hidden, layout)
+
+    def fill_states(self, states: Tensor) -> Tensor:
+        """The word-insertion head, up to the trunk's own frozen output layer."""
+        assert self.filler, "the model was not trained to fill"
+        adjusted: Tensor = states + self.filler(states).float()
+        return adjusted

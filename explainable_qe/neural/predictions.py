@@ -4,7 +4,7 @@ from torch import Tensor
 
 from explainable_qe.core.records import Estimate, Floats, Levels
 from explainable_qe.neural.network import Output
-from explainable_qe.neural.subwords import Layout
+from explainable_qe.neural.piece_labels import fold
 
 
 def scores(output: Output) -> list[float]:
@@ -15,14 +15,17 @@ def per_pair(values: Tensor, sizes: list[int]) -> list[Floats]:
     return [part.numpy() for part in values.cpu().split(sizes)]
 
 
-def tagged(output: Output, layout: Layout) -> list[Estimate]:
-    tags = output.tags
+def tagged(output: Output) -> list[Estimate]:
+    tags, layout = output.tags, output.layout
     assert tags, "a regressor has no tagging heads"
-    errors, major = (
-        zip(*(per_pair(level.sigmoid(), sizes) for level, sizes in zip(logits, layout.sizes, strict=True)), strict=True)
-        for logits in (tags.errors, tags.major)
-    )
-    return [
-        Estimate(score, Levels(*pair_errors), Levels(*pair_major))
-        for score, pair_errors, pair_major in zip(scores(output), errors, major, strict=True)
-    ]
+    sizes = layout.by_piece.sizes if tags.by_piece else layout.sizes
+
+    def by_word(logits: Levels[Tensor]) -> list[Levels[Floats]]:
+        levels = (per_pair(level.sigmoid(), each) for level, each in zip(logits, sizes, strict=True))
+        rows = [Levels(*row) for row in zip(*levels, strict=True)]
+        if not tags.by_piece:
+            return rows
+        folded = (fold(row[:2], translation.ranges) for row, (_, translation) in zip(rows, layout.pairs, strict=True))
+        return [Levels(words, gaps, row.source) for (words, gaps), row in zip(folded, rows, strict=True)]
+
+    return [Estimate(*each) for each in zip(scores(output), by_word(tags.errors), by_word(tags.major), strict=True)]

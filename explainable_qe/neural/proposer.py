@@ -1,24 +1,25 @@
-"""Asking an encoder's own, unadapted masked language model which words could stand in a place."""
+"""The word-insertion head: which subwords could stand in the place of placeholders."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
-from explainable_qe.core.errors import QEError
 from explainable_qe.core.records import Text
 from explainable_qe.neural.batching import map_sorted
 from explainable_qe.neural.encoder import Encoder
-from explainable_qe.neural.subwords import Subwords
+from explainable_qe.neural.int8 import Int8Linear
+from explainable_qe.neural.network import Network
+from explainable_qe.neural.subwords import Sides, Subwords, by_piece
 
-_ROWS_AT_ONCE = 128  # a row of logits is a megabyte
+_ROWS_AT_ONCE = 64  # a row of logits is a megabyte
 
 
 class Blank(NamedTuple):
     """A pair in which some words of one side (0 is the source) are hidden."""
 
-    pair: tuple[Subwords, Subwords]
+    pair: Sides
     side: int
     words: Sequence[int]
 
@@ -35,59 +36,63 @@ def replace_words(text: Subwords, pieces: dict[int, int]) -> Subwords:
 
 
 class Proposer:
-    def __init__(self, encoder: Encoder) -> None:
-        if not encoder.has_language_model or encoder.settings.apart:
-            raise QEError(
-                f"{encoder.settings.name} cannot propose words. Use a masked language model, not set `apart`."
-            )
-        self.encoder = encoder
-        self.upper = encoder.upper_layers().settle(encoder.precision).to(encoder.device)
-        head = encoder.pretrained.cls if encoder.config.model_type == "bert" else encoder.pretrained.lm_head
-        self.head = head.to(encoder.device)  # left in fp32, as its largest matrix is the embedding table itself
+    """A network that was trained to fill, or else the encoder's own, unadapted masked language model."""
+
+    def __init__(self, encoder: Encoder, network: Network | None = None) -> None:
+        self.encoder, self.network, self.head = encoder, network, encoder.language_head()
+        self.upper = network.upper if network else encoder.upper_layers().settle(encoder.precision).to(encoder.device)
+        if encoder.precision == torch.int8:  # its last matrix is the whole embedding table
+            name, last = [each for each in self.head.named_modules() if isinstance(each[1], nn.Linear)][-1]
+            self.head.set_submodule(name, Int8Linear(last.weight, last.bias))
 
     def propose(self, blanks: list[Blank], count: int = 1) -> list[list[list[int]]]:
         """For each hidden word of each blank, the `count` likeliest single subwords."""
-        states = self.states(blanks)
-        best = [row for part in states.split(_ROWS_AT_ONCE) for row in self.logits(part).topk(count).indices.tolist()]
-        rows = iter(best)
+        rows = (row.topk(count).indices.tolist() for row in self._logits(blanks))
         return [[next(rows) for _ in blank.words] for blank in blanks]
 
     def choose(self, blanks: list[Blank], among: list[list[int]]) -> list[int]:
         """For blanks of one hidden word each, the likeliest of its own candidates."""
-        rows = (row for part in self.states(blanks).split(_ROWS_AT_ONCE) for row in self.logits(part))
-        return [pieces[int(row[pieces].argmax())] for row, pieces in zip(rows, among, strict=True)]
+        return [pieces[int(row[pieces].argmax())] for row, pieces in zip(self._logits(blanks), among, strict=True)]
+
+    def fill(self, sources: Sequence[Subwords], drafts: Sequence[list[int]], at_once: bool = True) -> list[list[int]]:
+        """The drafts with their placeholders filled: all in one pass, or the surest one in each."""
+        filled, mask = [list(draft) for draft in drafts], self.encoder.tokenizer.mask
+        while unfinished := [row for row, draft in enumerate(filled) if mask in draft]:
+            blanks = [
+                Blank((sources[row], by_piece(filled[row])), 1, [i for i, id_ in enumerate(filled[row]) if id_ == mask])
+                for row in unfinished
+            ]
+            best = (row.softmax(0).max(0) for row in self._logits(blanks))
+            for row, blank in zip(unfinished, blanks, strict=True):
+                guesses = sorted(((*map(Tensor.item, next(best)), place) for place in blank.words), reverse=True)
+                for _, piece, place in guesses[: None if at_once else 1]:
+                    filled[row][int(place)] = int(piece)
+        return filled
 
     def single_pieces(self, words: Sequence[str]) -> list[int]:
         """The ids of those words that are one subword."""
         split = (self.encoder.tokenizer.split(Text(word, ((0, len(word)),))).ids for word in words)
         return [ids[0] for ids in split if len(ids) == 1]
 
-    def spell(self, pieces: Sequence[int]) -> str:
-        return str(self.encoder.tokenizer.backend.decode(pieces)).strip()
-
     @torch.no_grad()
-    def logits(self, states: Tensor) -> Tensor:
-        """[hidden words, vocabulary]"""
-        logits: Tensor = self.head(states)
-        logits[:, list(self.encoder.tokenizer.special)] = -torch.inf
-        return logits
-
-    @torch.no_grad()
-    def states(self, blanks: list[Blank]) -> Tensor:
-        """[hidden words, width]"""
-
-        def work(batch: list[Blank]) -> Sequence[Tensor]:
-            tokenizer, pairs = self.encoder.tokenizer, []
-            for blank in batch:
-                sides = list(blank.pair)
-                sides[blank.side] = replace_words(sides[blank.side], dict.fromkeys(blank.words, tokenizer.mask))
-                pairs.append((sides[0], sides[1]))
-            layout = tokenizer.lay_out_subwords(pairs, self.encoder.device)
-            hidden: Tensor = self.upper(self.encoder.encode(layout).hidden, layout.lengths)
-            ranges = layout.ranges.source.split(layout.sizes.source), layout.ranges.words.split(layout.sizes.words)
-            return [hidden[ranges[blank.side][row][list(blank.words), 0]] for row, blank in enumerate(batch)]
-
-        parts = map_sorted(
-            work, blanks, lambda blank: sum(len(side.ids) for side in blank.pair), self.encoder.batch_tokens
+    def _logits(self, blanks: list[Blank]) -> Iterator[Tensor]:
+        """[vocabulary] for each hidden word."""
+        states = map_sorted(
+            self._states, blanks, lambda blank: sum(len(side.ids) for side in blank.pair), self.encoder.batch_tokens
         )
-        return torch.cat(parts) if parts else torch.empty(0, self.encoder.config.hidden_size)
+        for part in torch.cat(states).split(_ROWS_AT_ONCE) if states else ():
+            logits = self.head(part)
+            logits[:, list(self.encoder.tokenizer.special)] = -torch.inf
+            yield from logits
+
+    def _states(self, batch: list[Blank]) -> list[Tensor]:
+        tokenizer, pairs = self.encoder.tokenizer, []
+        for blank in batch:
+            sides = list(blank.pair)
+            sides[blank.side] = replace_words(sides[blank.side], dict.fromkeys(blank.words, tokenizer.mask))
+            pairs.append((sides[0], sides[1]))
+        layout = tokenizer.lay_out_subwords(pairs, self.encoder.device)
+        hidden = self.upper.read(self.encoder.encode(layout).hidden, layout)
+        hidden = self.network.fill_states(hidden) if self.network else hidden
+        ranges = layout.ranges.source.split(layout.sizes.source), layout.ranges.words.split(layout.sizes.words)
+        return [hidden[ranges[blank.side][row][list(blank.words), 0]] for row, blank in enumerate(batch)]

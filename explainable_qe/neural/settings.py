@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import NonNegativeInt, PositiveInt
+from pydantic import NonNegativeInt, PositiveInt, model_validator
 
 from explainable_qe.core.settings import Settings
 
@@ -16,8 +16,28 @@ class EncoderSettings(Settings):
     apart: bool = False
 
 
+LABSE = EncoderSettings(
+    name="sentence-transformers/LaBSE", revision="836121a0533e5664b21c7aacc5d22951f2b8b25b", shared_layers=6, apart=True
+)
+XLM_R = EncoderSettings(
+    name="FacebookAI/xlm-roberta-base", revision="e73636d4f797dec63c3081bb6ed5c7b0bb3f2089", shared_layers=4
+)
+
+
 class ModelSettings(Settings):
+    """`subwords` says how word labels reach subwords. With `fills`, the model has its own word-insertion head."""
+
     component: Literal["transquest", "divergent", "levenshtein"]
     encoder: EncoderSettings
     rank: PositiveInt = 32
     depth: PositiveInt | None = None
+    subwords: Literal["pooled", "naive", "heuristic"] = "pooled"
+    fills: bool = False
+
+    @model_validator(mode="after")
+    def _check(self) -> "ModelSettings":
+        if self.depth and self.depth <= self.encoder.shared_layers:
+            raise ValueError("depth must be more than the encoder's shared_layers")
+        if self.component != "levenshtein" and (self.fills or self.subwords != "pooled"):
+            raise ValueError("only levenshtein takes `fills` and `subwords`")
+        return self

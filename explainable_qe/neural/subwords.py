@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from explainable_qe.core.records import Levels, Pair, Text
+from explainable_qe.core.records import Levels, Offsets, Pair, Text
 from explainable_qe.core.words import respell
 
 Ints = NDArray[np.int64]
@@ -26,6 +26,21 @@ class Subwords(NamedTuple):
     ranges: Ints  # [words, 2]
 
 
+Sides = tuple[Subwords, Subwords]
+
+
+def by_piece(ids: list[int]) -> Subwords:
+    """Each subword as a word of its own."""
+    return Subwords(ids, np.arange(len(ids))[:, None] + np.arange(2))
+
+
+def word_ranges(pieces: Sequence[Offsets], words: Sequence[Offsets]) -> Ints:
+    """The subwords that each word overlaps. A word that gave none borrows its neighbour's."""
+    ours, theirs = (np.array(offsets, dtype=np.int64).reshape(-1, 2) for offsets in (pieces, words))
+    first = np.minimum(np.searchsorted(ours[:, 1], theirs[:, 0], side="right"), len(pieces) - 1)
+    return np.stack([first, np.maximum(np.searchsorted(ours[:, 0], theirs[:, 1], side="left"), first + 1)], axis=1)
+
+
 @dataclass(frozen=True)
 class Layout:
     """Pairs laid end to end with no padding. Every index counts from the start of the batch."""
@@ -36,6 +51,14 @@ class Layout:
     halves: list[tuple[int, int]]  # for each pair, the tokens of the source's half and of the translation's
     ranges: Levels[Tensor]  # [places, 2]: a word's subwords, end exclusive; a gap's left and right neighbour
     sizes: Levels[list[int]]  # places in each pair
+    pairs: Sequence[Sides]
+    tokenizer: "Tokenizer"
+
+    @cached_property
+    def by_piece(self) -> "Layout":
+        """The same batch, with a place for each subword of the translations."""
+        pairs = [(source, by_piece(translation.ids)) for source, translation in self.pairs]
+        return self.tokenizer.lay_out_subwords(pairs, self.ids.device)
 
     @property
     def lengths(self) -> list[int]:
@@ -52,17 +75,14 @@ class Tokenizer:
     With `apart`, each side is a sentence of its own, as a sentence encoder saw them in pretraining.
     """
 
-    def __init__(self, pretrained: Any, apart: bool, doubles_separator: bool) -> None:
-        self.backend = pretrained.backend_tokenizer
-        self.backend.no_truncation()
-        self.backend.no_padding()
-        self.backend.encode_special_tokens = True  # a user's "</s>" is text
-        self.special = frozenset(pretrained.all_special_ids)
-        self.start, self.end = pretrained.cls_token_id, pretrained.sep_token_id
-        self.mask, self.unknown = pretrained.mask_token_id, pretrained.unk_token_id
+    def __init__(self, pretrained: Any, backend: Any, apart: bool, doubles_separator: bool) -> None:
+        self.backend, self.special = backend, frozenset(pretrained.all_special_ids)
+        self.end, self.unknown = pretrained.sep_token_id, pretrained.unk_token_id
+        self.start = pretrained.cls_token_id if pretrained.cls_token else pretrained.bos_token_id
+        self.mask = pretrained.mask_token_id if pretrained.mask_token else pretrained.pad_token_id  # the placeholder
         self.apart = apart
         self.opener = [self.start] if apart else [self.end] * doubles_separator
-        self.split = lru_cache(maxsize=4096)(self._split)
+        self.split = lru_cache(maxsize=8192)(self._split)
 
     def _split(self, text: Text) -> Subwords:
         spelled = respell(text)
@@ -71,12 +91,10 @@ class Tokenizer:
         ids = [self.unknown if piece in self.special else piece for piece in encoding.ids]
         if not ids and len(text):
             return Subwords([self.unknown], np.tile([0, 1], (len(text), 1)))
-        pieces = np.array(encoding.offsets, dtype=np.int64).reshape(-1, 2)
-        words = np.array(spelled.words, dtype=np.int64).reshape(-1, 2)
-        # A word that gave no subword borrows its neighbour's.
-        first = np.minimum(np.searchsorted(pieces[:, 1], words[:, 0], side="right"), len(ids) - 1)
-        last = np.maximum(np.searchsorted(pieces[:, 0], words[:, 1], side="left"), first + 1)
-        return Subwords(ids, np.stack([first, last], axis=1))
+        return Subwords(ids, word_ranges(encoding.offsets, spelled.words))
+
+    def spell(self, ids: Sequence[int]) -> str:
+        return str(self.backend.decode(ids)).strip()
 
     def size(self, pair: Pair) -> int:
         """Tokens in a laid-out pair."""
@@ -85,7 +103,7 @@ class Tokenizer:
     def lay_out(self, pairs: Sequence[Pair], device: torch.device) -> Layout:
         return self.lay_out_subwords([(self.split(source), self.split(target)) for source, target in pairs], device)
 
-    def lay_out_subwords(self, pairs: Sequence[tuple[Subwords, Subwords]], device: torch.device) -> Layout:
+    def lay_out_subwords(self, pairs: Sequence[Sides], device: torch.device) -> Layout:
         ids: list[int] = []
         positions: list[int] = []
         halves = []
@@ -109,6 +127,8 @@ class Tokenizer:
             halves=halves,
             ranges=Levels(*(torch.from_numpy(np.concatenate(level)).to(device) for level in ranges)),
             sizes=Levels(*([len(places) for places in level] for level in ranges)),
+            pairs=pairs,
+            tokenizer=self,
         )
 
 

@@ -16,9 +16,10 @@ class _LeanLora(lora.Linear):
     """peft's layer without its casts, scaling and separate sum, which cost a CPU a sixth of each step."""
 
     def forward(self, x: Tensor, *args: Any, **kwargs: Any) -> Tensor:
-        result: Tensor = self.base_layer(x)
+        rows = x.flatten(0, -2)
+        result: Tensor = self.base_layer(rows)
         up: Any = self.lora_B["default"].weight
-        return result.addmm_(self.lora_A["default"](x), up.T.to(result.dtype))
+        return result.addmm_(self.lora_A["default"](rows), up.T.to(result.dtype)).unflatten(0, x.shape[:-1])
 
 
 def adapted_network(settings: ModelSettings, encoder: Encoder) -> Network:

@@ -1,24 +1,31 @@
 """The training groups and dev sets that a recipe asks for."""
 
 import random
-from functools import cached_property, partial
+from collections import defaultdict
+from dataclasses import replace
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
 import torch
 
+from explainable_qe.core.edits import word_edits
 from explainable_qe.core.errors import QEError
 from explainable_qe.core.pieces import cut
 from explainable_qe.core.progress import note
-from explainable_qe.core.records import Pair
+from explainable_qe.core.records import Offsets, Pair
 from explainable_qe.core.words import split_words
-from explainable_qe.neural.alignment import embed
+from explainable_qe.neural.alignment import align, embed
+from explainable_qe.neural.batching import map_sorted
 from explainable_qe.neural.encoder import Encoder
 from explainable_qe.neural.proposer import Proposer
-from explainable_qe.training.corpora import mlqe_pe, mqm, ntrex
+from explainable_qe.neural.trunks import load_encoder
+from explainable_qe.training.corpora import mlqe_pe, mqm, ntrex, own
 from explainable_qe.training.corruptions.groups import Bitext, choose_seeds, mixed_groups, published_groups
-from explainable_qe.training.examples import Example, Group, sample
-from explainable_qe.training.recipe import DataSettings, Helpers, Recipe
+from explainable_qe.training.examples import Example, Group, filled, sample
+from explainable_qe.training.recipe import SOUND, DataSettings, Helpers, Recipe
+from explainable_qe.training.translators import Translator
 
 if TYPE_CHECKING:
     from explainable_qe.training.corruptions.english import English
@@ -31,68 +38,153 @@ class Data(NamedTuple):
     dev: dict[str, list[Example]]
 
 
-def prepare(recipe: Recipe, data: Path, device: torch.device) -> Data:
-    sources, result = Sources(data, recipe.helpers, device), Data([], {})
-    for settings in recipe.data:
-        result.dev.update({f"{settings.corpus}/{name}": examples for name, examples in sources.dev(settings).items()})
-        before = len(result.train)
-        for groups in sources.read(settings, "train", settings.rows, recipe.training.seed).values():
-            result.train.extend(groups)
-        note(f"{settings.corpus}: {sum(map(len, result.train[before:]))} training examples")
-    return result
-
-
 class Sources:
     """Each corpus as named sets of groups."""
 
-    def __init__(self, data: Path, helpers: Helpers, device: torch.device) -> None:
-        self.data, self.helpers, self.device = data, helpers, device
+    def __init__(self, data: Path | None, helpers: Helpers, device: torch.device) -> None:
+        self._data, self.helpers, self.device = data, helpers, device
+        self.encoder = cache(partial(load_encoder, device=device))
+        self._read_mlqe_pe, self._read_own = cache(mlqe_pe.read), cache(own.read)
 
-    @cached_property
+    @property
+    def data(self) -> Path:
+        if not self._data:
+            raise QEError("This recipe reads a public corpus. Give the folder that holds it with --data.")
+        return self._data
+
+    @property
     def aligner(self) -> Encoder:
-        return Encoder(self.helpers.aligner, self.device)
+        return self.encoder(self.helpers.aligner)
 
     @cached_property
     def proposer(self) -> Proposer:
-        return Proposer(Encoder(self.helpers.proposer, self.device))
+        return Proposer(self.encoder(self.helpers.proposer))
 
     @cached_property
     def english(self) -> "English":
-        from explainable_qe.training.corruptions.english import English  # spaCy is slow to import
-
+        try:
+            from explainable_qe.training.corruptions.english import English  # spaCy is slow to import
+        except ModuleNotFoundError as error:
+            raise QEError(
+                f"These corruptions need {error.name}. In the checkout, run: pip install '.[parse]'"
+            ) from error
         return English(self.helpers.parser, self.helpers.wordnet)
 
-    def read(self, settings: DataSettings, split: str, rows: int | None, seed: int) -> dict[str, list[Group]]:
-        chance = random.Random(seed)
-        if settings.corpus == "mlqe-pe":
-            return {
-                languages: [[example] for example in self._mlqe_pe(languages, split, rows, chance)]
-                for languages in settings.pairs or mlqe_pe.PAIRS
-            }
-        if settings.corpus == "mqm":
-            return {languages: self._mqm(languages, split, rows, chance) for languages in settings.pairs or mqm.PAIRS}
-        if settings.corpus == "ntrex":
-            bitext = self._ntrex(settings.pairs, split, rows or _NTREX_SEEDS, chance)
-        else:
-            bitext = [
-                (Pair(example.pair.source, split_words(example.post_edit, pretokenized=True)), _two(languages))
-                for languages in settings.pairs or mlqe_pe.PAIRS
-                for example in self._mlqe_pe(languages, split, rows, chance)
-            ]
-        fitting = [each for each in bitext if self.proposer.encoder.fits(each[0])]
-        seeds = choose_seeds(fitting, self.aligner, settings.closest, chance)
-        if settings.corruptions == "published":
-            return {"all": published_groups(seeds, self.proposer, self.english, chance)}
-        english = self.english if settings.corruptions == "both" else None
-        return {"all": mixed_groups(seeds, self.proposer, english, chance)}
+    def prepare(self, recipe: Recipe) -> Data:
+        for settings in recipe.data:  # a bad row is found before anything slow
+            for path in filter(None, (settings.path, settings.dev_path)):
+                examples = self._read_own(path, settings.corpus == "file")
+                if recipe.model.component == "transquest" and any(
+                    each.post_edit or each.errors.words.max(initial=0) > 0 for each in examples
+                ):
+                    raise QEError(
+                        f"{path} has post-edits or marks, and transquest sees no word labels. Give scores alone."
+                    )
+        result = Data([], {})
+        for settings in recipe.data:
+            title = settings.corpus if settings.task == "tag" else f"{settings.corpus} translation"
+            result.dev.update({f"{title}/{len(result.dev)} {name}": each for name, each in self.dev(settings).items()})
+            before = len(result.train)
+            for groups in self.read(settings, "train", settings.rows, recipe.training.seed).values():
+                result.train.extend(groups)
+            note(f"{title}: {sum(map(len, result.train[before:]))} training examples")
+        return result
 
     def dev(self, settings: DataSettings) -> dict[str, list[Example]]:
         """Dev sets have a seed of their own, so that runs with different seeds can be compared."""
         sets = self.read(settings, "dev", settings.dev_rows, seed=0)
-        return {name: [example for group in groups for example in group] for name, groups in sets.items()}
+        return {name: [example for group in groups for example in group] for name, groups in sets.items() if groups}
+
+    def read(self, settings: DataSettings, split: str, rows: int | None, seed: int) -> dict[str, list[Group]]:
+        chance = random.Random(seed)
+        if settings.corpus in SOUND:
+            return {"all": self._from_bitext(self._bitext(settings, split, rows, chance), settings, chance)}
+        if settings.corpus == "mqm":
+            return {languages: self._mqm(languages, split, rows, chance) for languages in settings.pairs or mqm.PAIRS}
+        if settings.corpus == "file":
+            sets = {"all": self._with_source_tags(self._own(settings, split, rows, chance))}
+        elif settings.corpus == "unseen":
+            sets = {name: mlqe_pe.read_unseen(self.data, name, "dev")[:rows] for name in mlqe_pe.UNSEEN_PAIRS}
+        else:
+            sets = {name: self._mlqe_pe(name, split, rows, chance) for name in settings.pairs or mlqe_pe.PAIRS}
+        return {name: [[example] for example in examples] for name, examples in sets.items()}
+
+    def _bitext(self, settings: DataSettings, split: str, rows: int | None, chance: random.Random) -> list[Bitext]:
+        if settings.corpus == "ntrex":
+            return self._ntrex(settings.pairs, split, rows or _NTREX_SEEDS, chance)
+        if settings.corpus == "bitext":
+            return [(each.pair, _two(each.languages)) for each in self._own(settings, split, rows, chance)]
+        return [
+            (Pair(example.pair.source, example.post_edit), _two(languages))
+            for languages in settings.pairs or mlqe_pe.PAIRS
+            for example in self._mlqe_pe(languages, split, rows, chance)
+            if example.post_edit
+        ]
+
+    def _from_bitext(self, bitext: list[Bitext], settings: DataSettings, chance: random.Random) -> list[Group]:
+        if settings.task == "translate":
+            bitext = self._distil(bitext, settings.teacher) if settings.teacher else bitext
+            return [
+                [Example(pair, "-".join(languages), filled(pair, np.nan), filled(pair, np.nan), imitate=True)]
+                for pair, languages in bitext
+            ]
+        fitting = [each for each in bitext if self.proposer.encoder.fits(each[0])]
+        seeds = choose_seeds(fitting, self.aligner, settings.closest, chance)
+        if settings.corruptions == "published":
+            return published_groups(seeds, self.proposer, self.english, chance)
+        return mixed_groups(seeds, self.proposer, self.english if settings.corruptions == "both" else None, chance)
+
+    def _distil(self, bitext: list[Bitext], name: str) -> list[Bitext]:
+        """A teacher's translations vary less than people's, which a model that writes all words at once needs."""
+        teacher, sources = Translator(name, self.device), defaultdict(list)
+        for pair, languages in bitext:
+            sources[languages].append(pair.source)
+        return [
+            (Pair(source, split_words(translation)), languages)
+            for languages, texts in sources.items()
+            for source, translation in zip(
+                texts, teacher.translate([text.raw for text in texts], *languages), strict=True
+            )
+        ]
+
+    def _own(self, settings: DataSettings, split: str, rows: int | None, chance: random.Random) -> list[Example]:
+        path = settings.dev_path if split == "dev" and settings.dev_path else settings.path
+        examples = self._read_own(path, settings.corpus == "file")
+        if not settings.dev_path:
+            examples = [example for example in examples if own.is_dev(example) == (split == "dev")]
+        if len(examples) < 2:
+            raise QEError(f"{path} leaves {len(examples)} rows for {split}. Give more rows, or a `dev_path`.")
+        return sample(examples, rows, chance)
+
+    def _with_source_tags(self, examples: list[Example]) -> list[Example]:
+        """As in MLQE-PE, a source word is BAD if it is aligned to a word that the post-editor had to write."""
+
+        def links(pairs: list[Pair]) -> list[list[Offsets]]:
+            return [
+                each.links for each in align(self.aligner.encode(self.aligner.tokenizer.lay_out(pairs, self.device)))
+            ]
+
+        edited = {
+            example: pair
+            for example in examples
+            if example.post_edit and np.isnan(example.major.words).all()
+            if self.aligner.fits(pair := Pair(example.pair.source, example.post_edit))
+        }
+        if not edited:
+            return examples
+        found = map_sorted(links, list(edited.values()), self.aligner.tokenizer.size, self.aligner.batch_tokens)
+        tagged = {}
+        for (example, pair), aligned in zip(edited.items(), found, strict=True):
+            new, source = (
+                word_edits(example.pair.translation.tokens, pair.translation.tokens).new,
+                filled(pair, 0).source,
+            )
+            source[[word for word, other in aligned if new[other]]] = 1
+            tagged[example] = replace(example, errors=example.errors._replace(source=source))
+        return [tagged.get(example, example) for example in examples]
 
     def _mlqe_pe(self, languages: str, split: str, rows: int | None, chance: random.Random) -> list[Example]:
-        examples = mlqe_pe.read(self.data, languages, split)
+        examples = self._read_mlqe_pe(self.data, languages, split)
         return sample(examples, rows, chance) if split == "train" else examples[:rows]
 
     def _mqm(self, languages: str, split: str, rows: int | None, chance: random.Random) -> list[Group]:

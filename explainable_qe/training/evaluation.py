@@ -1,35 +1,41 @@
 """`evaluate`: the ensemble and each component against human labels, by the same path that users take."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from explainable_qe.core.metrics import correlations, explanation_scores, tag_scores
+from explainable_qe.core.metrics import interval
 from explainable_qe.core.progress import track
-from explainable_qe.core.records import Assessment, Bools, Estimate, Levels, Pair, Segment
-from explainable_qe.core.spans import level_of
+from explainable_qe.core.records import Assessment, Pair, Segment
 from explainable_qe.core.words import split_words
 from explainable_qe.estimator import Estimator
-from explainable_qe.training.corpora import eval4nlp, mlqe_pe, mqm, ntrex
+from explainable_qe.training import calibration, figures
+from explainable_qe.training.corpora import critical, eval4nlp, mlqe_pe, mqm, ntrex, refresd
 from explainable_qe.training.examples import Example, filled, sample
+from explainable_qe.training.figures import ENSEMBLE, Figures
 
-ENSEMBLE = "ensemble"
-Sets = dict[str, dict[str, list[Example]]]
-Results = dict[str, dict[str, dict[str, dict[str, float]]]]
-"""Figures by corpus, language pair, system and metric."""
-
+Sets = dict[str, dict[str, list[Any]]]
+MEAN = "mean"
 _CHUNK = 128
+_CALIBRATED = ("mlqe-pe", "mqm", "unseen")
 
 
 def read_sets(data: Path, names: Sequence[str], split: str, rows: int | None) -> Sets:
-    readers = {
+    """REFreSD is never chosen on, so only "test" has it. Both splits read the one set of catastrophic errors."""
+    readers: dict[str, Callable[[], dict[str, list[Any]]]] = {
         "eval4nlp": lambda: {pair: eval4nlp.read(data, pair, split) for pair in eval4nlp.PAIRS[split]},
         "mlqe-pe": lambda: {pair: mlqe_pe.read(data, pair, split) for pair in mlqe_pe.PAIRS},
         "unseen": lambda: {pair: mlqe_pe.read_unseen(data, pair, split) for pair in mlqe_pe.UNSEEN_PAIRS},
         "mqm": lambda: {pair: [rated.whole() for rated in mqm.read(data, pair, split)] for pair in mqm.PAIRS},
         "ntrex": lambda: _sound_translations(data, split),
+        "critical": lambda: dict(critical.read(data, split)),
+        "mqm-critical": lambda: {"en-de and zh-en": critical.read_mqm(data, split)},
+        "catastrophic": lambda: {pair: mlqe_pe.read_catastrophic(data, pair) for pair in mlqe_pe.CATASTROPHIC_PAIRS},
+        "refresd": lambda: {"en-fr": refresd.read(data)} if split == "test" else {},
+        "fixes": lambda: {pair: mlqe_pe.read(data, pair, split) for pair in mlqe_pe.PAIRS},
     }
     return {
         name: {pair: sample(examples, rows, random.Random(0)) for pair, examples in readers[name]().items()}
@@ -49,60 +55,77 @@ def _sound_translations(data: Path, split: str) -> dict[str, list[Example]]:
     return sets
 
 
-def evaluate(estimator: Estimator, sets: Sets, lime: bool = False) -> Results:
-    results: Results = {}
+def evaluate(estimator: Estimator, sets: Sets, lime: bool = False) -> dict[str, Any]:
+    """ "results" has figures by corpus, part, system and metric, each with its interval's "low" and "high"."""
     seen: dict[Pair, Assessment] = {}  # Eval4NLP's dev sets are also MLQE-PE's
+
+    def assess(title: str, pairs: Sequence[tuple[Pair, str]]) -> list[Assessment]:
+        fresh = [(_segment(pair, languages), pair) for pair, languages in dict(pairs).items() if pair not in seen]
+        for start in track(range(0, len(fresh), _CHUNK), title):
+            for each in estimator.assess_pairs(fresh[start : start + _CHUNK]):
+                seen[each.pair] = estimator.with_lime(each) if lime else each
+        return [seen[pair] for pair, _ in pairs]
+
+    def measure(corpus: str, title: str, rows: list[Any]) -> dict[str, Figures]:
+        if corpus.endswith("critical"):
+            sides = (assess(title, [(each[side], each.languages) for each in rows]) for side in (0, 1))
+            return {ENSEMBLE: figures.critical(title, rows, list(zip(*sides, strict=True)))}
+        assessments = assess(title, [(each.pair, each.languages) for each in rows])
+        if corpus == "ntrex":
+            return {ENSEMBLE: figures.sound(title, assessments)}
+        if corpus == "fixes":
+            fixed = [estimator.with_fix(each, pretokenized=True) for each in track(assessments, title, len(rows))]
+            return {ENSEMBLE: figures.fixes(title, rows, fixed)}
+        systems = figures.by_system(title, rows, assessments)
+        if corpus == "mqm":
+            systems[ENSEMBLE] |= figures.queue(title, rows, assessments)
+        return systems
+
+    results, meanings = {}, {}
     for corpus, parts in sets.items():
-        for languages, examples in parts.items():
-            fresh = [example for example in examples if example.pair not in seen]
-            for start in track(range(0, len(fresh), _CHUNK), f"{corpus} {languages}"):
-                rows = [(_segment(example), example.pair) for example in fresh[start : start + _CHUNK]]
-                seen |= {
-                    each.pair: estimator.with_lime(each) if lime else each for each in estimator.assess_pairs(rows)
-                }
-            assessments = [seen[example.pair] for example in examples]
-            figures = (
-                {ENSEMBLE: _sound_figures(assessments)} if corpus == "ntrex" else _system_figures(examples, assessments)
-            )
-            results.setdefault(corpus, {})[languages] = figures
-    return results
+        if by_part := {part: measure(corpus, f"{corpus} {part}", rows) for part, rows in parts.items() if rows}:
+            results[corpus] = {part: _with_intervals(systems) for part, systems in (by_part | _means(by_part)).items()}
+        if corpus in _CALIBRATED:
+            judged = [(example, seen[example.pair]) for rows in parts.values() for example in rows]
+            meanings[corpus] = {
+                "reliability": calibration.reliability(judged),
+                "bands": calibration.bands(judged),
+                "severities": calibration.severities(judged),
+            }
+    sizes = {corpus: sum(map(len, parts.values())) for corpus, parts in sets.items()}
+    return {"signature": estimator.signature, "rows": sizes, "results": results, "calibration": meanings}
 
 
-def _segment(example: Example) -> Segment:
-    source, target = example.languages.split("-")
-    return Segment(example.pair.source.raw, example.pair.translation.raw, None, source, target)
+def _segment(pair: Pair, languages: str) -> Segment:
+    source, target = languages.split("-")
+    return Segment(pair.source.raw, pair.translation.raw, None, source, target)
 
 
-def _system_figures(examples: list[Example], assessments: list[Assessment]) -> dict[str, dict[str, float]]:
-    systems = {ENSEMBLE: [(each.verdict, each.tags) for each in assessments]}
-    for name in assessments[0].components:
-        systems[name] = [(each.components[name], each.component_tags[name]) for each in assessments]
-    return {name: _figures(examples, outputs) for name, outputs in systems.items()}
+def _means(by_part: dict[str, dict[str, Figures]]) -> dict[str, dict[str, Figures]]:
+    """Over the parts. The poster had no si-en, so MLQE-PE also gets a mean without it."""
+
+    def mean(parts: list[dict[str, Figures]]) -> dict[str, Figures]:
+        return {
+            system: {
+                metric: np.mean([part[system][metric] for part in parts], axis=0)
+                for metric in first
+                if all(metric in part[system] for part in parts)
+            }
+            for system, first in parts[0].items()
+        }
+
+    means = {MEAN: mean(list(by_part.values()))} if len(by_part) > 1 else {}
+    if "si-en" in by_part:
+        means[f"{MEAN} of six"] = mean([each for part, each in by_part.items() if part != "si-en"])
+    return means
 
 
-def _figures(examples: list[Example], outputs: list[tuple[Estimate, Levels[Bools]]]) -> dict[str, float]:
-    figures = correlations([example.da for example in examples], [estimate.score for estimate, _ in outputs])
-    tagged = {}
-    for index, level in enumerate(Levels._fields):
-        gold = [example.errors[index] for example in examples]
-        if not any(np.isnan(labels).any() for labels in gold):
-            ranking = explanation_scores(gold, [estimate.errors[index] for estimate, _ in outputs])
-            figures |= {f"{level} {name}": value for name, value in ranking.items() if not np.isnan(value)}
-            tagged[level] = np.concatenate(gold), np.concatenate([tags[index] for _, tags in outputs])
-    if {"words", "gaps"} <= tagged.keys():
-        tagged["pooled"] = (
-            np.append(tagged["words"][0], tagged["gaps"][0]),
-            np.append(tagged["words"][1], tagged["gaps"][1]),
-        )
-    for level, both in tagged.items():
-        figures |= {f"{level} {name}": value for name, value in tag_scores(*both).items()}
-    return figures
-
-
-def _sound_figures(assessments: list[Assessment]) -> dict[str, float]:
-    marked = sum(len(span.places) for each in assessments for span in each.spans if level_of(span) == 0)
+def _with_intervals(systems: dict[str, Figures]) -> dict[str, dict[str, float]]:
     return {
-        "unmarked": 1 - marked / sum(len(each.pair.translation) for each in assessments),
-        "no major": float(np.mean([all(span.severity != "major" for span in each.spans) for each in assessments])),
-        "score": float(np.mean([each.score for each in assessments])) / 100,
+        system: {
+            metric + end: round(value, 4)
+            for metric, draws in each.items()
+            for end, value in zip(("", " low", " high"), interval(draws), strict=True)
+        }
+        for system, each in systems.items()
     }

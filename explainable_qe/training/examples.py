@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explainable_qe.core.records import Floats, Levels, Pair
+from explainable_qe.core.edits import Edits, word_edits
+from explainable_qe.core.records import Floats, Levels, Pair, T, Text
 
 CLEAN_QUALITY = 95.0
-PENALTIES = {"major": 5.0, "minor": 1.0}
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,9 +23,11 @@ class Example:
     quality: float = math.nan  # 0 to 100, comparable across language pairs
     da: float = math.nan  # the sentence label that the corpus's shared task correlates with
     hter: float = math.nan
+    majors: float = math.nan  # how many major errors a rater found, on average
     missing: tuple[tuple[int, str], ...] = ()  # gaps, with the text that belongs in them
-    post_edit: str = ""
+    post_edit: Text | None = None
     rank: int = 0  # among the variants of one seed, 0 is the best
+    imitate: bool = False  # a sound pair to learn translation from
 
 
 Group = list[Example]
@@ -36,7 +38,28 @@ def filled(pair: Pair, value: float) -> Levels[Floats]:
     return Levels(*(np.full(size, value, dtype=np.float32) for size in pair.sizes))
 
 
-def sample(examples: list[Example], rows: int | None, chance: random.Random) -> list[Example]:
+def missing_text(edits: Edits, post_edit: Text) -> tuple[tuple[int, str], ...]:
+    return tuple((gap, post_edit.part(words[0], words[-1] + 1).raw) for gap, words in enumerate(edits.missing) if words)
+
+
+def from_post_edit(pair: Pair, languages: str, post_edit: Text) -> Example:
+    """Tags by MLQE-PE's rule. The edit rate, counted without shifts, takes its share off a clean sentence's quality."""
+    edits, unknown = word_edits(pair.translation.tokens, post_edit.tokens), filled(pair, np.nan)
+    words, gaps = np.array(edits.wrong, np.float32), np.array([len(gap) for gap in edits.missing], np.float32)
+    hter = min(float(words.sum() + gaps.sum()) / max(len(post_edit), 1), 1.0)
+    return Example(
+        pair,
+        languages,
+        unknown._replace(words=words, gaps=gaps.clip(max=1)),
+        unknown,
+        quality=CLEAN_QUALITY * (1 - hter),
+        hter=hter,
+        missing=missing_text(edits, post_edit),
+        post_edit=post_edit,
+    )
+
+
+def sample(examples: list[T], rows: int | None, chance: random.Random) -> list[T]:
     """At most `rows` of them. Taking all keeps their order."""
     return chance.sample(examples, rows) if rows and rows < len(examples) else examples
 

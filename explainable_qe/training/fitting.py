@@ -7,7 +7,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from explainable_qe.core.ensemble import Mix, Signals, logit
-from explainable_qe.core.metrics import tag_scores
+from explainable_qe.core.metrics import confusion, mcc
 from explainable_qe.core.records import Floats
 
 Loss = Callable[[Floats, Floats], Floats]
@@ -20,6 +20,12 @@ def log_loss(logits: Floats, labels: Floats) -> Floats:
 
 def squared_loss(logits: Floats, labels: Floats) -> Floats:
     return np.asarray(8 * (expit(logits) - labels) ** 2)
+
+
+def can_learn(labels: Sequence[Floats]) -> bool:
+    """Whether some are known, and those differ."""
+    values = np.hstack([np.nan, *labels])
+    return len(np.unique(values[~np.isnan(values)])) > 1
 
 
 def nelder_mead(cost: Callable[[Floats], float], start: Sequence[float] | Floats, step: float) -> Floats:
@@ -39,10 +45,10 @@ def fit_mix(
     names = list(signals[0])
     table = np.stack([np.hstack([row[name] for row in signals]) for name in names]).astype(np.float32)
     gold = np.hstack(labels).astype(np.float32)
-    known = ~np.isnan(gold)
+    counts = np.repeat(shares, [np.size(row) for row in labels]).astype(np.float32)
+    known = ~np.isnan(gold) & (counts > 0)
     table, gold = np.ascontiguousarray(table[:, known]), gold[known]
-    counts = np.repeat(shares, [np.size(row) for row in labels])[known].astype(np.float32)
-    counts /= counts.sum()
+    counts = counts[known] / counts[known].sum()
     centre, spread = table.mean(1), table.std(1) + 1e-6  # the simplex does best on signals of one scale
     table = (table - centre[:, None]) / spread[:, None]
 
@@ -61,12 +67,8 @@ def fit_mix(
 
 
 def mean_mcc(sets: Sequence[tuple[Floats, Floats]], threshold: float) -> float:
-    """Each set is its labels and its values. Unknown labels are passed over."""
-    return float(
-        np.mean(
-            [tag_scores(gold[~np.isnan(gold)], values[~np.isnan(gold)] >= threshold)["mcc"] for gold, values in sets]
-        )
-    )
+    """Each set is its labels and its values."""
+    return float(np.mean([mcc(confusion(gold, values >= threshold)) for gold, values in sets]))
 
 
 def fit_threshold(sets: Sequence[tuple[Floats, Floats]]) -> float:

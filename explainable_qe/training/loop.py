@@ -1,5 +1,7 @@
 """The one training loop."""
 
+import io
+import os
 import random
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,13 +18,15 @@ from explainable_qe.core.errors import QEError
 from explainable_qe.core.progress import note, track
 from explainable_qe.core.storage import replacing
 from explainable_qe.neural.batching import by_tokens
+from explainable_qe.neural.editor import Editor
 from explainable_qe.neural.encoder import Encoder
 from explainable_qe.neural.hardware import choose_device, training_precision
 from explainable_qe.neural.settings import ModelSettings
 from explainable_qe.neural.weights import WEIGHTS, ModelConfig, read_config, read_tensors, write_model
 from explainable_qe.training.adapter import adapted_network
-from explainable_qe.training.datasets import prepare
+from explainable_qe.training.datasets import Sources
 from explainable_qe.training.examples import Group
+from explainable_qe.training.imitation import Imitation
 from explainable_qe.training.objectives import batch_loss
 from explainable_qe.training.recipe import Recipe, TrainingSettings
 from explainable_qe.training.validation import dev_scores
@@ -43,24 +47,24 @@ def _without_denormals() -> Iterator[None]:
 
 @_without_denormals()
 def train(
-    recipe: Recipe, data: Path, out: Path, start: Path | None = None, device: str | None = None
+    recipe: Recipe, data: Path | None, out: Path, start: Path | None = None, device: str | None = None
 ) -> dict[str, float]:
     """Train a model into `out`, and return the dev scores of the best checkpoint, which is the one kept.
 
     `start` is a trained model to go on from. After a kill, the same call resumes and ends with the same weights.
     """
     settings = recipe.training
-    saved = _read_checkpoint(out, recipe, start)
+    identity = recipe.model_dump(mode="json") | {"processes": os.environ.get("WORLD_SIZE", "1")}
+    saved = _read_checkpoint(out, identity, start)
     earlier_runs = saved["earlier_runs"] if saved else _earlier_runs(start, recipe.model)
     hardware = choose_device(device)
     mixed = "bf16" if training_precision(hardware) == torch.bfloat16 else "no"
     accelerator = Accelerator(cpu=hardware.type == "cpu", mixed_precision=mixed, device_placement=False)
-    if accelerator.num_processes > 1:
-        raise QEError("Training runs in one process. Start it without `accelerate launch`.")
-
-    groups, dev = prepare(recipe, data, hardware)
-    encoder = Encoder(recipe.model.encoder, hardware)
-    batches = _plan_batches(groups, encoder, settings)
+    sources = Sources(data, recipe.helpers, hardware)
+    groups, dev = sources.prepare(recipe)
+    encoder = sources.encoder(recipe.model.encoder)
+    del sources  # and its helper models
+    batches = _plan_batches(groups, encoder, settings, accelerator)
     checks = {round(len(batches) * (check + 1) / settings.dev_checks) for check in range(settings.dev_checks)}
 
     set_seed(settings.seed)
@@ -68,14 +72,26 @@ def train(
     trained = {name: parameter for name, parameter in network.named_parameters() if parameter.requires_grad}
     optimizer = torch.optim.AdamW(trained.values(), settings.learning_rate, betas=(0.9, 0.98), fused=True)
     schedule = get_linear_schedule_with_warmup(optimizer, int(settings.warmup * len(batches)), len(batches))
-    model, optimizer = accelerator.prepare(network, optimizer)
+    imitation = Imitation(Editor(encoder, network)) if any(group[0].imitate for group in groups) else None
+
+    def loss(step: int, batch: list[Group]) -> torch.Tensor:
+        terms = []
+        if tagged := [group for group in batch if not group[0].imitate]:
+            layout = encoder.tokenizer.lay_out([example.pair for group in tagged for example in group], hardware)
+            terms.append(batch_loss(network(encoder.encode(layout)), tagged, recipe))
+        if imitation and (sound := [group[0] for group in batch if group[0].imitate]):
+            terms.append(imitation.loss(sound, random.Random(f"{settings.seed} {step}")))
+        return torch.stack(terms).sum()
 
     def keep_if_best(step: int, best: dict[str, float]) -> dict[str, float]:
-        scores = dev_scores(model, encoder, dev, settings.batch_tokens)
+        with accelerator.autocast():
+            scores = dev_scores(network, encoder, dev, settings.batch_tokens)
+        if not accelerator.is_main_process:
+            return scores
         note(f"step {step}: " + ", ".join(f"{name} {value:.3f}" for name, value in scores.items()))
         if best and fmean(scores.values()) <= fmean(best.values()):
             return best
-        run = recipe.model_dump(mode="json", exclude={"model", "helpers"}, exclude_none=True)
+        run = describe(recipe)
         run |= {"examples": sum(map(len, groups)), "step": step, "steps": len(batches), "dev": scores}
         write_model(out, ModelConfig(model=recipe.model, runs=[*earlier_runs, run]), trained)
         return scores
@@ -92,18 +108,22 @@ def train(
         best = keep_if_best(0, best)  # so that going on never ends with a worse model
 
     def save_checkpoint(step: int) -> None:
+        if not accelerator.is_main_process:
+            return
         state = {"weights": trained, "optimizer": optimizer.state_dict(), "schedule": schedule.state_dict()}
         with replacing(out / CHECKPOINT) as partial:
-            torch.save(
-                state | {"step": step, "best": best, "recipe": recipe.model_dump(), "earlier_runs": earlier_runs},
-                partial,
-            )
+            content = io.BytesIO()  # writing to a full disk itself, torch would not say that it is full
+            torch.save(state | {"step": step, "best": best, "recipe": identity, "earlier_runs": earlier_runs}, content)
+            partial.write_bytes(content.getbuffer())
 
     save_checkpoint(done)
     for step, batch in enumerate(track(batches[done:], "Training", len(batches), done), done + 1):
-        layout = encoder.tokenizer.lay_out([example.pair for group in batch for example in group], hardware)
-        accelerator.backward(batch_loss(model(encoder.encode(layout)), batch, encoder.tokenizer, settings))
-        accelerator.clip_grad_norm_(trained.values(), 1.0)
+        with accelerator.autocast():
+            value = loss(step, batch)
+        value.backward()
+        if accelerator.num_processes > 1:
+            _average_gradients(accelerator, list(trained.values()))
+        torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
         optimizer.step()
         schedule.step()
         optimizer.zero_grad()
@@ -111,12 +131,32 @@ def train(
             best = keep_if_best(step, best)
         if step in checks or step % CHECKPOINT_STEPS == 0:
             save_checkpoint(step)
-    (out / CHECKPOINT).unlink()
+    if accelerator.is_main_process:
+        (out / CHECKPOINT).unlink()
+    accelerator.end_training()
     return best
 
 
-def _plan_batches(groups: list[Group], encoder: Encoder, settings: TrainingSettings) -> list[list[Group]]:
-    """Every batch of the run. There is no dropout, so the seed and the step are all the randomness to resume."""
+def describe(recipe: Recipe) -> dict[str, Any]:
+    """For config.json, which travels with the model: a user's files go by their names alone."""
+    data = [each.model_dump(mode="json", exclude_defaults=True) for each in recipe.data]
+    for each in data:
+        each |= {key: Path(each[key]).name for key in ("path", "dev_path") if key in each}
+    return {"data": data, "training": recipe.training.model_dump()}
+
+
+def _average_gradients(accelerator: Accelerator, parameters: list[torch.nn.Parameter]) -> None:
+    """By hand, since a step runs the network several times and leaves some heads unused, which DDP cannot follow."""
+    own = [torch.zeros_like(each) if each.grad is None else each.grad for each in parameters]
+    mean = accelerator.reduce(torch.cat([gradient.flatten() for gradient in own]), "mean")
+    for parameter, gradient in zip(parameters, mean.split([each.numel() for each in parameters]), strict=True):
+        parameter.grad = gradient.view_as(parameter)
+
+
+def _plan_batches(
+    groups: list[Group], encoder: Encoder, settings: TrainingSettings, accelerator: Accelerator
+) -> list[list[Group]]:
+    """This process's batch for each step. With no dropout, the seed and the step are all that a resumed run needs."""
     sized = [(group, [encoder.tokenizer.size(example.pair) for example in group]) for group in groups]
     fitting = [(group, sum(sizes)) for group, sizes in sized if max(sizes) <= encoder.window]
     if not fitting:
@@ -125,18 +165,24 @@ def _plan_batches(groups: list[Group], encoder: Encoder, settings: TrainingSetti
         note(f"Left out {len(groups) - len(fitting)} rows longer than the encoder's {encoder.window} tokens.")
     shuffler = random.Random(settings.seed)
     order = [item for _ in range(settings.epochs) for item in shuffler.sample(fitting, len(fitting))]
-    return [[group for group, _ in batch] for batch in by_tokens(order, lambda item: item[1], settings.batch_tokens)]
+    batches = [[group for group, _ in batch] for batch in by_tokens(order, lambda item: item[1], settings.batch_tokens)]
+    count = accelerator.num_processes  # the last step wraps round, so that every process has one
+    return [batches[(first + accelerator.process_index) % len(batches)] for first in range(0, len(batches), count)]
 
 
-def _read_checkpoint(out: Path, recipe: Recipe, start: Path | None) -> dict[str, Any] | None:
+def _read_checkpoint(out: Path, identity: dict[str, Any], start: Path | None) -> dict[str, Any] | None:
     if not (out / CHECKPOINT).exists():
         if (out / WEIGHTS).exists() and not (start and start.resolve() == out.resolve()):
             raise QEError(f"{out} already holds a trained model. Choose another --out, or go on with --from {out}.")
         return None
-    saved: dict[str, Any] = torch.load(out / CHECKPOINT, map_location="cpu")
-    if saved["recipe"] != recipe.model_dump():
+    try:
+        saved: dict[str, Any] = torch.load(out / CHECKPOINT, map_location="cpu")
+    except Exception as error:  # torch raises its own, zipfile's and pickle's
+        raise QEError(f"{out / CHECKPOINT} is damaged. Delete it, and start again or go on with --from.") from error
+    if saved["recipe"] != identity:
         raise QEError(
-            f"{out} holds an unfinished run of another recipe. Resume with that one, or choose another --out."
+            f"{out} holds an unfinished run of another recipe or number of processes. "
+            "Resume as it began, or choose another --out."
         )
     return saved
 

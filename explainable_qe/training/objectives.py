@@ -9,11 +9,10 @@ from torch import Tensor
 from torch.nn import functional
 
 from explainable_qe.core.records import Levels
-from explainable_qe.core.words import split_words
 from explainable_qe.neural.network import MOST_PLACEHOLDERS, Output, Tags
-from explainable_qe.neural.subwords import Tokenizer
 from explainable_qe.training.examples import Example, Group
-from explainable_qe.training.recipe import TrainingSettings
+from explainable_qe.training.labels import Labels, labels_of
+from explainable_qe.training.recipe import Recipe
 
 # Chosen so that no term drowns the others: gaps are rarely BAD, and squared errors on 0 to 1 are small.
 _LEVEL_WEIGHTS = Levels(words=1.0, gaps=1.0, source=0.5)
@@ -23,12 +22,13 @@ _PLACEHOLDER_WEIGHT = 0.02
 _RANKING_WEIGHT = 0.2
 
 
-def batch_loss(output: Output, groups: Sequence[Group], tokenizer: Tokenizer, settings: TrainingSettings) -> Tensor:
-    examples = [example for group in groups for example in group]
+def batch_loss(output: Output, groups: Sequence[Group], recipe: Recipe) -> Tensor:
+    settings, examples = recipe.training, [example for group in groups for example in group]
     loss = _sentence_loss(output, examples) + _RANKING_WEIGHT * ranking_loss(output.quality, groups, settings.margin)
     if output.tags:
-        loss = loss + _tag_loss(output.tags, examples, settings.bad_weight)
-        loss = loss + _PLACEHOLDER_WEIGHT * _placeholder_loss(output.tags.placeholders, examples, tokenizer)
+        labels = [labels_of(example, output.layout.tokenizer, recipe.model.subwords) for example in examples]
+        loss = loss + _tag_loss(output.tags, labels, settings.bad_weight)
+        loss = loss + _PLACEHOLDER_WEIGHT * _placeholder_loss(output.tags.placeholders, labels)
     return loss
 
 
@@ -62,7 +62,7 @@ def _sentence_loss(output: Output, examples: Sequence[Example]) -> Tensor:
     )
 
 
-def _tag_loss(tags: Tags, examples: Sequence[Example], bad_weight: float) -> Tensor:
+def _tag_loss(tags: Tags, examples: Sequence[Labels], bad_weight: float) -> Tensor:
     terms = []
     for level, weight in enumerate(_LEVEL_WEIGHTS):
         errors = tags.errors[level].new_tensor(np.concatenate([example.errors[level] for example in examples]))
@@ -72,13 +72,12 @@ def _tag_loss(tags: Tags, examples: Sequence[Example], bad_weight: float) -> Ten
     return torch.stack(terms).sum()
 
 
-def _placeholder_loss(placeholders: Tensor, examples: Sequence[Example], tokenizer: Tokenizer) -> Tensor:
+def _placeholder_loss(placeholders: Tensor, examples: Sequence[Labels]) -> Tensor:
     """How many subwords a BAD gap lacks. The tag loss already covers whether it lacks any."""
-    gaps, counts, start = [], [], 0
+    gaps, counts, start = list[int](), list[int](), 0
     for example in examples:
-        for gap, text in example.missing:
-            gaps.append(start + gap)
-            counts.append(len(tokenizer.split(split_words(text, pretokenized=True)).ids))
-        start += example.pair.sizes.gaps
+        gaps += [start + gap for gap in example.counts]
+        counts += example.counts.values()
+        start += len(example.errors.gaps)
     classes = torch.tensor(counts, dtype=torch.long, device=placeholders.device).clamp(1, MOST_PLACEHOLDERS) - 1
     return functional.cross_entropy(placeholders[gaps, 1:], classes, reduction="sum") / len(examples)

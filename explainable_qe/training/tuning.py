@@ -1,21 +1,21 @@
 """`tune`: choose, on dev, everything in ensemble.json that training does not."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+import shutil
+from collections import Counter
+from collections.abc import Sequence
 from operator import attrgetter
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from scipy.special import softmax
 
-from explainable_qe.components.base import Batch
-from explainable_qe.components.levenshtein import Levenshtein, LevenshteinSettings, blend
+from explainable_qe.components.catalog import Models, read_catalog
+from explainable_qe.components.levenshtein import blend
 from explainable_qe.components.panel import Panel, reading
 from explainable_qe.components.transquest import (
     Attention,
     Readout,
-    TransQuest,
     TransQuestSettings,
     explain,
     gap_signals,
@@ -23,224 +23,204 @@ from explainable_qe.components.transquest import (
 )
 from explainable_qe.core.ensemble import (
     ENSEMBLE,
+    Components,
     Ensemble,
     Marking,
+    Mix,
     Preset,
     Reading,
+    Signals,
     apply_mixes,
     place_signals,
-    read_ensemble,
     sentence_signals,
 )
-from explainable_qe.core.progress import note, track
+from explainable_qe.core.errors import QEError
+from explainable_qe.core.progress import note
 from explainable_qe.core.records import Estimate, Floats, Levels
 from explainable_qe.core.storage import write_json
-from explainable_qe.neural.alignment import Alignment
 from explainable_qe.neural.hardware import choose_device
+from explainable_qe.training import thresholds
 from explainable_qe.training.datasets import Sources
-from explainable_qe.training.examples import Example
-from explainable_qe.training.fitting import fit_mix, fit_threshold, mean_mcc, nelder_mead, squared_loss
+from explainable_qe.training.fitting import Loss, can_learn, fit_mix, log_loss, mean_mcc, nelder_mead, squared_loss
 from explainable_qe.training.head_choice import choose_heads
+from explainable_qe.training.observation import Row, observe, read_dev
 from explainable_qe.training.recipe import TuningRecipe
 
-_CHUNK = 128
-# The share of human translations that may get a mark. Readers stop trusting a tool that marks sound text.
-_MINOR_ALARMS, _MAJOR_ALARMS = Levels(words=0.25, gaps=0.03, source=0.06), Levels(words=0.1, gaps=0.01, source=0.03)
+_EVEN = Levels(0.5, 0.5, 0.5)
+_UNFITTED = Preset(thresholds=_EVEN, component_thresholds={}, marking=Marking(minor=_EVEN, major=_EVEN))
+_CORPUS_WEIGHTS = {"unseen": 0.0}  # those rows choose the default thresholds, and fit nothing
 
 
-class Row(NamedTuple):
-    """A dev example, with each component's output before anything that tuning chooses."""
-
-    example: Example
-    corpus: str
-    part: str
-    outputs: dict[str, Any]
-    alignment: Alignment
-
-
-SetOf = Callable[[Row], str | None]
-
-
-def tune(recipe: TuningRecipe, data: Path, folder: Path, device: str | None = None) -> None:
-    ensemble, hardware = read_ensemble(folder), choose_device(device)
-    rows = observe(Panel(folder, ensemble, hardware), Sources(data, recipe.helpers, hardware), recipe)
-    write_json(folder / ENSEMBLE, fit(ensemble, rows).model_dump(mode="json"))
+def tune(recipe: TuningRecipe, data: Path | None, models: Models, out: Path, device: str | None = None) -> None:
+    """Write an ensemble.json into `out`, with a copy of each of its models that is not there yet."""
+    catalog, hardware = read_catalog(models), choose_device(device)
+    if (out / ENSEMBLE).exists() and not out.samefile(catalog.home):
+        raise QEError(f"{out} already holds another ensemble. Choose another --out.")
+    dev = read_dev(Sources(data, recipe.helpers, hardware), recipe)
+    components = dict(catalog.ensemble.components)
+    if "levenshtein" in components:
+        components["levenshtein"] = {"models": dict.fromkeys(_taggers(catalog.ensemble), 1)}
+    panel = Panel(catalog, components, hardware)
+    ensemble = fit(catalog.ensemble, observe(panel, dev))
+    for name, folder in panel.shelf.loaded.items():
+        if not ((out / name).exists() and (out / name).samefile(folder)):
+            shutil.copytree(folder, out / name, dirs_exist_ok=True)
+    write_json(out / ENSEMBLE, ensemble.model_dump(mode="json", exclude_none=True))
 
 
-def observe(panel: Panel, sources: Sources, recipe: TuningRecipe) -> list[Row]:
-    """Run the models over dev, once."""
-
-    def outputs(batch: Batch) -> Iterator[tuple[dict[str, Any], Alignment]]:
-        columns: dict[str, Sequence[Any]] = {}
-        for name, component in panel.components.items():
-            if isinstance(component, TransQuest):
-                columns[name] = component.attention(batch)
-            else:
-                columns[name] = (
-                    component.opinions(batch) if isinstance(component, Levenshtein) else component.estimate(batch)
-                )
-        for row, alignment in enumerate(batch.alignments):
-            yield {name: column[row] for name, column in columns.items()}, alignment
-
-    examples = [
-        (example, settings.corpus, part)
-        for settings in recipe.data
-        for part, dev in sources.dev(settings).items()
-        for example in dev
-        if all(example.pair) and panel.fits(example.pair)
-    ]
-    rows = []
-    for start in track(range(0, len(examples), _CHUNK), "Reading dev"):
-        chunk = examples[start : start + _CHUNK]
-        results = panel.map(outputs, [example.pair for example, _, _ in chunk])
-        rows += [Row(*labels, *result) for labels, result in zip(chunk, results, strict=True)]
-    return rows
+def _taggers(ensemble: Ensemble) -> list[str]:
+    """The levenshtein models that jhu2021 mixes: those that it had, and the default's."""
+    jhu = ensemble.presets.get("jhu2021")
+    listed = ((jhu and jhu.components) or ensemble.components, ensemble.components)
+    return list({name: None for each in listed for name in each["levenshtein"]["models"]})
 
 
 def fit(ensemble: Ensemble, rows: list[Row]) -> Ensemble:
-    components = dict(ensemble.components)
-    estimates: dict[str, list[Estimate]] = {name: [row.outputs[name] for row in rows] for name in components}
+    """Whatever the rows have no labels for stays as it was."""
+    components, presets = dict(ensemble.components), dict(ensemble.presets)
     if "transquest" in components:
         note("Choosing transquest's attention heads.")
-        readouts = _fit_transquest(components["transquest"]["model"], rows)
-        components["transquest"] = readouts.model_dump(mode="json")
-        estimates["transquest"] = [
-            explain(row.example.pair, row.outputs["transquest"], row.alignment.links, readouts) for row in rows
-        ]
+        components["transquest"] = _fit_transquest(TransQuestSettings(**components["transquest"]), rows)
     if "levenshtein" in components:
         note("Weighing levenshtein's models.")
-        names = list(components["levenshtein"]["models"])
-        weights = _fit_blend(rows, len(names))
-        components["levenshtein"] = LevenshteinSettings(models=dict(zip(names, weights, strict=True))).model_dump()
-        estimates["levenshtein"] = [blend(row.outputs["levenshtein"], weights) for row in rows]
+        components["levenshtein"] = _fit_blend(rows, list(components["levenshtein"]["models"]))
+        jhu = {"levenshtein": _fit_blend(rows, _taggers(ensemble))}
+        before = presets.get("jhu2021", _UNFITTED).model_copy(update={"components": jhu})
+        presets["jhu2021"] = _fit_thresholds(before, rows, readings(jhu, rows))
+    if {"transquest", "divergent"} <= components.keys():
+        presets["umd2021"] = _umd2021(components)
     note("Fitting the ensemble.")
-    readings = [
-        reading({name: each[index] for name, each in estimates.items()}, row.alignment)
-        for index, row in enumerate(rows)
-    ]
-    return ensemble.model_copy(update={"components": components, "presets": {"default": _fit_preset(rows, readings)}})
+    found = readings(components, rows)
+    presets["default"] = _fit_thresholds(_fit_mixes(presets.get("default", _UNFITTED), rows, found), rows, found)
+    return ensemble.model_copy(update={"components": components, "presets": dict(sorted(presets.items()))})
 
 
-def _shares(rows: Sequence[Row]) -> list[float]:
+def readings(components: Components, rows: Sequence[Row]) -> list[Reading]:
+    transquest = TransQuestSettings(**components.get("transquest", {}))
+
+    def estimate(name: str, row: Row) -> Estimate:
+        output = row.outputs[name]
+        if name == "transquest":
+            return explain(row.example.pair, output, row.alignment.links, transquest)
+        if name == "levenshtein":
+            weights = components[name]["models"]
+            return blend([output[model] for model in weights], list(weights.values()))
+        assert isinstance(output, Estimate)
+        return output
+
+    return [reading({name: estimate(name, row) for name in components}, row.alignment) for row in rows]
+
+
+def _umd2021(components: Components) -> Preset:
+    """Nothing of it is fitted: even odds make a tag or a mark."""
+    regressor = {key: value for key, value in components["transquest"].items() if key in ("model", "classifier")}
+    both = {"transquest": regressor, "divergent": components["divergent"]}
+    return _UNFITTED.model_copy(
+        update={"components": both, "lime": True, "component_thresholds": dict.fromkeys(both, _EVEN)}
+    )
+
+
+def _fit_mix(
+    rows: Sequence[Row], signals: Sequence[Signals], labels: Sequence[Floats], before: Mix | None, loss: Loss = log_loss
+) -> Mix | None:
     """Every corpus counts the same, and so does every language pair within it."""
     sizes = Counter((row.corpus, row.part) for row in rows)
     parts = Counter(corpus for corpus, _ in sizes)
-    return [1 / sizes[row.corpus, row.part] / parts[row.corpus] for row in rows]
+    shares = [_CORPUS_WEIGHTS.get(row.corpus, 1) / sizes[row.corpus, row.part] / parts[row.corpus] for row in rows]
+    counted = [each for each, share in zip(labels, shares, strict=True) if share]
+    return fit_mix(signals, labels, shares, loss) if can_learn(counted) else before
 
 
-def _edit_set(row: Row) -> str | None:
-    """Tags say what a post-editor would change, so they are chosen on each language pair that has edit tags."""
-    return row.part if row.corpus == "mlqe-pe" else None
-
-
-def _error_set(row: Row) -> str | None:
-    """A post-editor changes much that is no error, so marks are chosen on the other corpora."""
-    return None if row.corpus == "mlqe-pe" else f"{row.corpus} {row.part}"
-
-
-def _sets(
-    rows: Sequence[Row], labels: Sequence[Floats], values: Sequence[Floats], set_of: SetOf
-) -> list[tuple[Floats, Floats]]:
-    """Labels and values, gathered by set. If no row has a set, they all make one."""
-    members = defaultdict(list)
-    for index, row in enumerate(rows):
-        members[set_of(row)].append(index)
-    chosen = [indices for name, indices in members.items() if name] or [members[None]]
-    return [(np.hstack([labels[i] for i in indices]), np.hstack([values[i] for i in indices])) for indices in chosen]
-
-
-def _thresholds(
-    rows: Sequence[Row], labels: Sequence[Levels[Floats]], values: Sequence[Levels[Floats]], set_of: SetOf
-) -> Levels[float]:
-    levels = zip(zip(*labels, strict=True), zip(*values, strict=True), strict=True)
-    return Levels(*(fit_threshold(_sets(rows, *level, set_of)) for level in levels))
-
-
-def _mark_thresholds(
-    rows: Sequence[Row], labels: Sequence[Levels[Floats]], values: Sequence[Levels[Floats]], alarms: Levels[float]
-) -> Levels[float]:
-    """The best thresholds for MCC, raised until no more than `alarms` of the human translations reach them."""
-    best = _thresholds(rows, labels, values, _error_set)
-    sound = [each for row, each in zip(rows, values, strict=True) if row.corpus == "ntrex" and not row.example.rank]
-    if not sound:
-        return best
-    peaks = np.array([[level.max() for level in each] for each in sound]).T  # [levels, sentences]
-    least = [round(float(np.quantile(level, 1 - share)), 4) for level, share in zip(peaks, alarms, strict=True)]
-    return Levels(*map(max, best, least))
-
-
-def _fit_transquest(model: str, rows: list[Row]) -> TransQuestSettings:
+def _fit_transquest(before: TransQuestSettings, rows: list[Row]) -> dict[str, Any]:
+    rows = [row for row in rows if row.corpus != "unseen"]
     attention: list[Attention] = [row.outputs["transquest"] for row in rows]
 
     def readout(side: str) -> Readout:
-        received, labels = (
-            [getattr(each, side) for each in attention],
-            [getattr(row.example.errors, side) for row in rows],
-        )
-        heads = choose_heads(received, labels)
+        old: Readout = getattr(before, side)
+        received = [getattr(each, side) for each in attention]
+        labels = [getattr(row.example.errors, side) for row in rows]
+        heads = choose_heads(received, labels) or old.heads
         signals = [readout_signals(values, heads, each.score) for values, each in zip(received, attention, strict=True)]
-        return Readout(heads=heads, scale=fit_mix(signals, labels, _shares(rows)))
+        return Readout(heads=heads, scale=_fit_mix(rows, signals, labels, None) or old.scale)
 
-    settings = TransQuestSettings(model=model, words=readout("words"), source=readout("source"))
-    signals = [
-        gap_signals(
-            row.example.pair,
-            explain(row.example.pair, each, row.alignment.links, settings).errors.source,
-            row.alignment.links,
-        )
+    settings = before.model_copy(update={"words": readout("words"), "source": readout("source")})
+    sources = (
+        explain(row.example.pair, each, row.alignment.links, settings).errors.source
         for row, each in zip(rows, attention, strict=True)
-    ]
-    return settings.model_copy(
-        update={"gaps": fit_mix(signals, [row.example.errors.gaps for row in rows], _shares(rows))}
     )
-
-
-def _fit_blend(rows: list[Row], count: int) -> list[float]:
-    """The poster's method: weights of a linear mix of probabilities, and its threshold, for the best word MCC."""
-    labels = [row.example.errors.words for row in rows]
-    by_model = [
-        _sets(rows, labels, [row.outputs["levenshtein"][model].errors.words for row in rows], _edit_set)
-        for model in range(count)
+    signals = [
+        gap_signals(row.example.pair, source, row.alignment.links) for row, source in zip(rows, sources, strict=True)
     ]
-    sets = [(each[0][0], np.stack([values for _, values in each])) for each in zip(*by_model, strict=True)]
+    gaps = _fit_mix(rows, signals, [row.example.errors.gaps for row in rows], before.gaps)
+    return settings.model_copy(update={"gaps": gaps}).model_dump(mode="json", exclude_none=True)
+
+
+def _fit_blend(rows: list[Row], names: list[str]) -> dict[str, Any]:
+    """The poster's method: weights of a linear mix of probabilities, and its threshold, for the best word MCC."""
+    rows = [row for row in rows if row.corpus != "unseen"]
+    values = [np.stack([row.outputs["levenshtein"][name].errors.words for name in names]) for row in rows]
+    sets = thresholds.gather(rows, [row.example.errors.words for row in rows], values, thresholds.edit_set)
 
     def cost(point: Floats) -> float:
-        weights = softmax([0, *point[1:]])
-        return -mean_mcc(
-            [(gold, weights @ values) for gold, values in sets], point[0] / 10
-        )  # so that one step suits all
+        weights, threshold = softmax([0, *point[1:]]), point[0] / 10  # so that one step suits all
+        return -mean_mcc([(gold, weights @ found) for gold, found in sets], threshold)
 
-    point = nelder_mead(cost, [4.0] + [0.0] * (count - 1), step=1.0)
-    return [max(round(weight, 4), 1e-4) for weight in softmax([0, *point[1:]]).tolist()]
+    point = nelder_mead(cost, [4.0] + [0.0] * (len(names) - 1), step=1.0)
+    return {
+        "models": {
+            name: max(round(weight, 4), 1e-4)
+            for name, weight in zip(names, softmax([0, *point[1:]]).tolist(), strict=True)
+        }
+    }
 
 
-def _fit_preset(rows: list[Row], readings: list[Reading]) -> Preset:
-    shares, signals = _shares(rows), [place_signals(each) for each in readings]
-    error_labels, major_labels = [row.example.errors for row in rows], [row.example.major for row in rows]
-    error_mixes, major_mixes = (
-        Levels(
-            *(
-                fit_mix([each[level] for each in signals], [each[level] for each in labels], shares)
-                for level in range(3)
-            )
+def _fit_mixes(before: Preset, rows: list[Row], found: list[Reading]) -> Preset:
+    signals = [place_signals(each) for each in found]
+
+    def fit_levels(kind: str, fallback: Levels[Mix] | None) -> Levels[Mix]:
+        mixes = []
+        for level in range(len(Levels._fields)):
+            labels = [getattr(row.example, kind)[level] for row in rows]
+            old = fallback[level] if fallback and fallback[level].weights.keys() <= signals[0][level].keys() else None
+            mean = Mix(weights=dict.fromkeys(found[0].estimates, 1 / len(found[0].estimates)))
+            mixes.append(_fit_mix(rows, [each[level] for each in signals], labels, old) or mean)
+        return Levels(*mixes)
+
+    error_mixes, major_mixes = fit_levels("errors", before.errors), fit_levels("major", before.major)
+    sentences = [
+        sentence_signals(each, apply_mixes(error_mixes, places), apply_mixes(major_mixes, places))
+        for each, places in zip(found, signals, strict=True)
+    ]
+    qualities = [np.array([row.example.quality / 100]) for row in rows]
+    score = _fit_mix(rows, sentences, qualities, before.score, squared_loss)
+    if not score:
+        raise QEError("The dev rows all have the same score, or none. Give rows that differ in quality.")
+    return before.model_copy(update={"errors": error_mixes, "major": major_mixes, "score": score})
+
+
+def _fit_thresholds(preset: Preset, rows: list[Row], found: list[Reading]) -> Preset:
+    verdicts, labels = [preset.mix(each) for each in found], [row.example.errors for row in rows]
+    errors, major = [each.errors for each in verdicts], [each.major or each.errors for each in verdicts]
+    # Measured pairs have their own, so the default is chosen where it will be used.
+    unseen = [index for index, row in enumerate(rows) if row.corpus == "unseen"] or range(len(rows))
+    default = thresholds.for_tags([rows[i] for i in unseen], [errors[i] for i in unseen], preset.thresholds)
+    tuned = {thresholds.edit_set(row) for row in rows}
+    kept = {languages: old for languages, old in preset.pair_thresholds.items() if languages not in tuned}
+    own = {
+        name: thresholds.by_level(
+            rows,
+            labels,
+            [each.estimates[name].errors for each in found],
+            attrgetter("corpus"),
+            preset.component_thresholds.get(name, _EVEN),
         )
-        for labels in (error_labels, major_labels)
-    )
-    errors, major = ([apply_mixes(mixes, each) for each in signals] for mixes in (error_mixes, major_mixes))
-    sentences = [sentence_signals(*each) for each in zip(readings, errors, major, strict=True)]
-    return Preset(
-        errors=error_mixes,
-        major=major_mixes,
-        score=fit_mix(sentences, [np.array(row.example.quality / 100) for row in rows], shares, squared_loss),
-        thresholds=_thresholds(rows, error_labels, errors, _edit_set),
-        component_thresholds={
-            name: _thresholds(
-                rows, error_labels, [each.estimates[name].errors for each in readings], attrgetter("corpus")
-            )
-            for name in readings[0].estimates
-        },
-        marking=Marking(
-            minor=_mark_thresholds(rows, error_labels, errors, _MINOR_ALARMS),
-            major=_mark_thresholds(rows, major_labels, major, _MAJOR_ALARMS),
-        ),
+        for name in found[0].estimates
+    }
+    return preset.model_copy(
+        update={
+            "thresholds": default,
+            "pair_thresholds": kept | thresholds.for_each_pair(rows, errors, default),
+            "component_thresholds": own,
+            "marking": thresholds.for_marks(rows, errors, major, preset.marking),
+        }
     )

@@ -8,15 +8,15 @@ from explainable_qe.core.records import Assessment, Estimate, Side, Span
 from explainable_qe.core.spans import level_of
 from explainable_qe.views.text import element, heat, running_text, word_id
 
-_BANDS = ((80, "Looks sound"), (60, "Needs light editing"), (35, "Needs editing"), (15, "Needs heavy editing"))
+BANDS = ((80, "Looks sound"), (60, "Needs light editing"), (35, "Needs editing"), (15, "Needs heavy editing"))
 
 
 def reading(assessment: Assessment) -> str:
     """The score in words. A marked error rules out the bands that would deny it."""
     severities = {span.severity for span in assessment.spans}
-    bands = _BANDS[2 if "major" in severities else 1 if severities else 0 :]
+    bands = BANDS[2 if "major" in severities else 1 if severities else 0 :]
     words = next((words for least, words in bands if round(assessment.score) >= least), "Needs translating again")
-    return "Probably sound" if words == _BANDS[1][1] and not (severities or assessment.checks) else words
+    return "Probably sound" if words == BANDS[1][1] and not (severities or assessment.checks) else words
 
 
 def verdict_html(assessment: Assessment, previous_score: float | None = None) -> str:

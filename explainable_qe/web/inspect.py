@@ -11,12 +11,13 @@ import gradio as gr
 
 from explainable_qe.core.errors import QEError
 from explainable_qe.core.languages import known_languages
-from explainable_qe.core.records import Assessment
-from explainable_qe.estimator import Estimator
+from explainable_qe.core.records import Assessment, Segment
 from explainable_qe.views.components import components_html
+from explainable_qe.views.fix import fix_html
 from explainable_qe.views.matrix import matrix_figure
 from explainable_qe.views.text import element
 from explainable_qe.views.verdict import verdict_html
+from explainable_qe.web.backend import Backend
 from explainable_qe.web.examples import EXAMPLES
 
 _DETECT = ""
@@ -34,7 +35,7 @@ class Visit:
     shown: Assessment | None = None
 
 
-def build_inspect(estimator: Estimator) -> None:
+def build_inspect(backend: Backend) -> None:
     languages = [("Detect the language", _DETECT), *sorted((name, code) for code, name in known_languages().items())]
     boxes, choices = [], []
     with gr.Row(elem_id="qe-inputs"):
@@ -61,11 +62,11 @@ def build_inspect(estimator: Estimator) -> None:
 
     verdict = gr.HTML(apply_default_css=False, elem_id="qe-verdict")
     with gr.Column(visible=False, elem_id="qe-details") as details:
+        fix = gr.HTML(apply_default_css=False, elem_id="qe-fix")
         components = gr.HTML(apply_default_css=False, elem_id="qe-components")
         gr.HTML(_MATRIX_HEADING, apply_default_css=False)
         matrix = gr.Plot(show_label=False, container=False, elem_id="qe-matrix")
 
-    _judge(estimator, Visit(), *_example("Clean"))  # the first call loads much, so spare the first visitor it
     visit = gr.State(Visit())
     quiet: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden"}
     starts = [button.click]
@@ -76,19 +77,19 @@ def build_inspect(estimator: Estimator) -> None:
     for start in starts:
         # Separate queues: a generator holds its slot to the end, and a verdict must not wait for someone's LIME.
         start(
-            partial(_judge, estimator),
+            partial(_judge, backend),
             [visit, *boxes, *choices],
-            [verdict, components, matrix, details],
+            [verdict, fix, components, matrix, details],
             concurrency_id="verdict",
-            concurrency_limit=1,
+            concurrency_limit=4,
             trigger_mode="always_last",
             api_visibility="private",
             show_progress="minimal",
             show_progress_on=verdict,
         ).then(
-            partial(_explain, estimator),
+            partial(_explain, backend),
             visit,
-            [components, matrix],
+            [fix, components, matrix],
             concurrency_id="lime",
             concurrency_limit=4,
             trigger_mode="multiple",
@@ -100,47 +101,45 @@ def _example(name: str) -> tuple[str, ...]:
     return (*EXAMPLES[name], _DETECT, _DETECT)
 
 
+def _refusal(error: QEError) -> str:
+    return element("p", escape(str(error)), class_="qe qe-refusal", role="alert")
+
+
 def _judge(
-    estimator: Estimator, visit: Visit, source: str, translation: str, source_language: str, target_language: str
+    backend: Backend, visit: Visit, source: str, translation: str, source_language: str, target_language: str
 ) -> tuple[Any, ...]:
     previous, visit.shown = visit.shown, None
     try:
-        assessment = estimator.assess(
-            source, translation, source_language=source_language, target_language=target_language
-        )
+        assessment = backend.assess(Segment(source, translation, "1", source_language, target_language))
     except QEError as error:
-        return (
-            element("p", escape(str(error)), class_="qe qe-refusal", role="alert"),
-            "",
-            None,
-            gr.Column(visible=False),
-        )
+        return _refusal(error), "", "", None, gr.Column(visible=False)
     visit.shown = assessment
     edited = previous and previous.pair.source.raw == source and previous.pair.translation.raw != translation
     return (
         verdict_html(assessment, previous.score if previous and edited else None),
-        components_html(assessment, lime_done=0.0 if _has_lime(assessment) else None),
+        "",
+        components_html(assessment, lime_done=0.0 if backend.explains else None),
         matrix_figure(assessment),
         gr.Column(visible=True),
     )
 
 
-def _has_lime(assessment: Assessment) -> bool:
-    transquest = assessment.components.get("transquest")
-    return transquest is not None and transquest.explainer is not None
-
-
-def _explain(estimator: Estimator, visit: Visit) -> Iterator[tuple[Any, Any]]:
-    assessment, drawn = visit.shown, time.monotonic()
-    if assessment is None or not _has_lime(assessment):
-        yield gr.skip(), gr.skip()
+def _explain(backend: Backend, visit: Visit) -> Iterator[tuple[Any, Any, Any]]:
+    assessment, drawn, unchanged = visit.shown, time.monotonic(), (gr.skip(), gr.skip(), gr.skip())
+    if assessment is None:
+        yield unchanged
         return
-    latest = assessment
-    for latest, done in estimator.explain(assessment):
-        if visit.shown is not assessment:
-            yield gr.skip(), gr.skip()
-            return
-        if done < 1 and time.monotonic() - drawn > _SECONDS_BETWEEN_FRAMES:
-            yield components_html(latest, done), gr.skip()
-            drawn = time.monotonic()
-    yield components_html(latest), matrix_figure(latest)
+    latest, fix = assessment, gr.skip()
+    try:
+        for latest, done in backend.details(assessment, backend.explains, backend.fixes):
+            if visit.shown is not assessment:
+                yield unchanged
+                return
+            if not done:
+                yield fix_html(latest), gr.skip(), gr.skip()
+            elif done < 1 and time.monotonic() - drawn > _SECONDS_BETWEEN_FRAMES:
+                yield gr.skip(), components_html(latest, done), gr.skip()
+                drawn = time.monotonic()
+    except QEError as error:
+        fix = _refusal(error)
+    yield fix, components_html(latest), matrix_figure(latest)

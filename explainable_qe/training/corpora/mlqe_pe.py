@@ -5,14 +5,15 @@ from pathlib import Path
 
 import numpy as np
 
-from explainable_qe.core.edits import missing_words
+from explainable_qe.core.edits import word_edits
 from explainable_qe.core.records import Levels, Pair
 from explainable_qe.core.words import split_words
 from explainable_qe.training.corpora.files import parse_tags, read_lines, read_table, same_length
-from explainable_qe.training.examples import Example, filled
+from explainable_qe.training.examples import Example, filled, missing_text
 
 PAIRS = ("en-de", "en-zh", "ro-en", "et-en", "ne-en", "si-en", "ru-en")
 UNSEEN_PAIRS = ("en-cs", "en-ja")
+CATASTROPHIC_PAIRS = ("en-cs", "en-de", "en-ja", "en-zh")
 _UNSEEN_DEV_ROWS = 500
 
 
@@ -43,7 +44,7 @@ def read(data: Path, languages: str, split: str) -> list[Example]:
         )
         # The corpus has no severities. An edit is major as far as the raters found the sentence bad.
         gravity = float(np.clip((80 - qualities[row]) / 45, 0, 1))
-        missing = missing_words(pair.translation.tokens, post_edit.split())
+        edited = split_words(post_edit, pretokenized=True)
         examples.append(
             Example(
                 pair,
@@ -53,9 +54,21 @@ def read(data: Path, languages: str, split: str) -> list[Example]:
                 quality=float(qualities[row]),
                 da=float(da[row]),
                 hter=min(float(hter), 1.0),
-                missing=tuple((gap, " ".join(words)) for gap, words in enumerate(missing) if words),
-                post_edit=post_edit,
+                missing=missing_text(word_edits(pair.translation.tokens, edited.tokens), edited),
+                post_edit=edited,
             )
+        )
+    return examples
+
+
+def read_catastrophic(data: Path, languages: str) -> list[Example]:
+    """WMT 2021's dev set for critical errors. The sentence's label is 1 if most annotators found none."""
+    examples = []
+    for line in read_lines(data / "mlqe-pe/data/catastrophic_errors", f"{languages.replace('-', '')}_majority_dev"):
+        _, source, translation, _, verdict = line.split("\t")
+        pair = Pair(split_words(source), split_words(translation))
+        examples.append(
+            Example(pair, languages, filled(pair, np.nan), filled(pair, np.nan), da=float(verdict == "NOT"))
         )
     return examples
 

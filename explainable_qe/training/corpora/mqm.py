@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from explainable_qe.core.pieces import Piece
-from explainable_qe.core.records import Pair, Text
+from explainable_qe.core.marks import PENALTIES
+from explainable_qe.core.records import Pair, Piece, Text
 from explainable_qe.core.words import split_words
 from explainable_qe.training.corpora.files import read_table
-from explainable_qe.training.examples import PENALTIES, Example, filled, quality_from_penalty
+from explainable_qe.training.examples import Example, filled, quality_from_penalty
 
 PAIRS = ("en-de", "zh-en")
 _DOCUMENT_SPLITS = ("train", "train", "train", "dev", "test")
@@ -55,7 +55,8 @@ class Rated:
 
     def whole(self) -> Example:
         """For evaluation: the sentence label is the segment's MQM score."""
-        return replace(self.example(), da=-sum(mark.penalty for mark in self.marks) / self.raters)
+        penalty, majors = sum(mark.penalty for mark in self.marks), sum(mark.major for mark in self.marks)
+        return replace(self.example(), da=-penalty / self.raters, majors=majors / self.raters)
 
 
 def read(data: Path, languages: str, split: str) -> list[Rated]:

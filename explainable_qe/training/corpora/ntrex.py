@@ -13,7 +13,7 @@ _FILES = {
 
 LANGUAGES = tuple(_FILES)
 # Every file has the same sentence on the same line, so only a split by line keeps the parts apart.
-_LINES = {"train": slice(0, 1600), "dev": slice(1600, 1800), "test": slice(1800, None)}
+LINES = {"train": slice(0, 1600), "dev": slice(1600, 1800), "test": slice(1800, None)}
 
 
 def read(data: Path, languages: set[str], split: str) -> dict[str, list[str]]:
@@ -23,4 +23,4 @@ def read(data: Path, languages: set[str], split: str) -> dict[str, list[str]]:
         for language in sorted(languages)
     }
     same_length("NTREX", *texts.values())
-    return {language: lines[_LINES[split]] for language, lines in texts.items()}
+    return {language: lines[LINES[split]] for language, lines in texts.items()}

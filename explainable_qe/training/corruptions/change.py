@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explainable_qe.core.marks import PENALTIES
 from explainable_qe.core.records import Floats, Levels, Offsets, Pair, Severity
 from explainable_qe.core.words import is_lexical, splice
-from explainable_qe.training.examples import CLEAN_QUALITY, PENALTIES, Example, filled, quality_from_penalty
+from explainable_qe.training.examples import CLEAN_QUALITY, Example, filled, quality_from_penalty
 
 SOURCE, TRANSLATION = 0, 1
 

@@ -49,7 +49,7 @@ class ParsedCorrupter:
                 among.append(options[word])
         changes: list[Change | None] = [None] * len(seeds)
         for (row, (side, word)), piece in zip(places.items(), proposer.choose(blanks, among), strict=True):
-            changes[row] = Change(side, word, word + 1, [proposer.spell([piece])], severity)
+            changes[row] = Change(side, word, word + 1, [proposer.encoder.tokenizer.spell([piece])], severity)
         return changes
 
     def _relatives(self, seed: Seed, side: int, relation: str) -> dict[int, list[str]]:

@@ -22,7 +22,7 @@ def blind(proposer: Proposer, text: Text, word: int) -> Blank:
 
 
 def substitutions(seeds: Sequence[Seed], proposer: Proposer, chance: random.Random) -> list[Change | None]:
-    tokenizer, table = proposer.encoder.tokenizer, proposer.encoder.embeddings.word_embeddings.weight
+    tokenizer, table = proposer.encoder.tokenizer, proposer.encoder.embeddings
     places = {}
     for row, seed in enumerate(seeds):
         side = chance.choice((SOURCE, TRANSLATION, TRANSLATION))

@@ -35,20 +35,40 @@
     next.focus();
   }
 
+  // Offsets count code points of the translation that was checked, whatever has been typed since.
+  function apply({ start, end, text }) {
+    const checked = [...document.querySelector(".qe-verdict .qe-translation").textContent];
+    const box = document.querySelector("#qe-translation textarea");
+    box.value = [...checked.slice(0, +start), text, ...checked.slice(+end)].join("");
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+    setTimeout(() => document.getElementById("qe-check").click());
+  }
+
+  // A fix arrives after the verdict. Each part moves into its mark's evidence, which may be open already.
+  customElements.define("qe-suggestion", class extends HTMLElement {
+    connectedCallback() {
+      const evidence = document.getElementById(this.dataset.evidence);
+      if (!evidence || this.parentElement === evidence) return;
+      evidence.querySelector("qe-suggestion")?.remove();
+      evidence.append(this.cloneNode(true));
+    }
+  });
+
   for (const type of ["mouseover", "focusin"]) {
     document.addEventListener(type, (event) => light(near(event, "[data-word], .qe-mark")));
   }
   document.addEventListener("click", (event) => {
     if (near(event, ".qe-mark")) select(near(event, ".qe-mark"));
+    if (near(event, ".qe-apply")) apply(near(event, ".qe-apply").dataset);
   });
   document.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && document.getElementById("qe-check")?.offsetParent) {
       document.getElementById("qe-check").click();
     } else if ((event.key === "Enter" || event.key === " ") && near(event, ".qe-mark")) {
       select(near(event, ".qe-mark"));
     } else if (event.key === "Escape" && near(event, ".qe-verdict")) {
       select(null);
-    } else if ((event.key === "ArrowLeft" || event.key === "ArrowRight") && near(event, ".qe-text")) {
+    } else if ((event.key === "ArrowLeft" || event.key === "ArrowRight") && near(event, "#qe-inspect .qe-text")) {
       step(near(event, ".qe-text"), event.target, event.key);
     } else {
       return;

@@ -1,0 +1,192 @@
+"""`score` and `compare`."""
+
+import argparse
+import io
+import shutil
+import sys
+import tempfile
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from explainable_qe import scoring
+from explainable_qe.cli.options import Commands, add_estimator, load, reference_samples
+from explainable_qe.core.comparison import Entry, compare
+from explainable_qe.core.errors import QEError
+from explainable_qe.core.marks import Scored
+from explainable_qe.core.progress import note
+from explainable_qe.core.storage import replacing
+from explainable_qe.formats.document import Export, Options, Result
+from explainable_qe.formats.jsonl import encode
+from explainable_qe.formats.reading import Input, read_input
+from explainable_qe.formats.writing import FORMATS, format_of, objection
+from explainable_qe.views.comparison import comparison_html
+from explainable_qe.views.overview import Tally
+from explainable_qe.views.sheet import sheet_start
+from explainable_qe.views.terminal import print_comparison, print_summary
+
+SOME_ROWS_FAILED = 1
+
+
+def add_commands(commands: Commands) -> None:
+    score = commands.add_parser("score", help="score a file")
+    _add_input(score)
+    score.add_argument("--out", type=Path, metavar="PATH", help="default: standard output")
+    score.add_argument("--format", choices=FORMATS, help="default: by the suffix of --out, else jsonl")
+    score.add_argument("--to_json", type=Path, metavar="PATH", help="as in comet-score: --format comet --out PATH")
+    score.add_argument("--lime", action="store_true", help="explain transquest with LIME (slower)")
+    score.add_argument("--fix", action="store_true", help="suggest an edit of the marked spans (slower)")
+    add_estimator(score)
+    score.set_defaults(run=_score)
+
+    comparing = commands.add_parser("compare", help="compare two or more systems on the same sources")
+    _add_input(comparing)
+    comparing.add_argument("--out", type=Path, metavar="PATH", help="also write it as .html or .json")
+    add_estimator(comparing)
+    comparing.set_defaults(run=_compare)
+
+
+def _add_input(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files", type=Path, nargs="*", metavar="FILE", help="CSV, TSV, XLSX, JSON (Lines), XLIFF or TMX"
+    )
+    parser.add_argument("-s", "--sources", type=Path, help="parallel text: one source on each line")
+    parser.add_argument("-t", "--translations", type=Path, nargs="+", action="extend", help="one file for each system")
+    parser.add_argument("--source-column", metavar="NAME", help="its name, or its number from 1")
+    parser.add_argument("--translation-column", metavar="NAME", action="append", help="repeat it for several systems")
+    parser.add_argument("--id-column", metavar="NAME")
+    parser.add_argument("--sheet", metavar="NAME", help="of a workbook")
+    parser.add_argument("--encoding", help="of the input (default: detected)")
+    parser.add_argument("--source-language", metavar="xx", help="for rows that name none (default: detected)")
+    parser.add_argument("--target-language", metavar="yy", help="for rows that name none (default: detected)")
+    parser.add_argument("--pretokenized", action="store_true", help="take whitespace-separated tokens as the words")
+
+
+@contextmanager
+def _input(options: argparse.Namespace) -> Iterator[Input]:
+    if bool(options.files) == bool(options.sources or options.translations) or bool(options.sources) != bool(
+        options.translations
+    ):
+        raise QEError("Give either a FILE, or parallel text with both -s and -t.")
+    for path in filter(None, (*options.files, options.sources, *(options.translations or ()))):
+        if options.out and options.out.exists() and path.exists() and options.out.samefile(path):
+            raise QEError(f"--out {options.out} is an input. Choose another name.")
+    chosen = {name: getattr(options, name, None) for name in Options.model_fields}
+    with ExitStack() as stack:
+
+        def rereadable(path: Path) -> Path:
+            """A file is read more than once, which a pipe cannot be."""
+            if path.is_file() or path.is_dir():
+                return path
+            copy = Path(stack.enter_context(tempfile.TemporaryDirectory())) / path.name
+            with path.open("rb") as pipe, copy.open("wb") as file:
+                shutil.copyfileobj(pipe, file)
+            return copy
+
+        source = read_input(
+            [rereadable(path) for path in options.files or options.translations],
+            options.sources and rereadable(options.sources),
+            Options.model_validate(chosen | {"translation_columns": options.translation_column or ()}),
+        )
+        for guess in source.guesses:
+            note(f"{guess} If that is wrong, name its --encoding.")
+        yield source
+
+
+def _reported(results: Iterator[Result], source: Input, tally: Tally) -> Iterator[Result]:
+    for result in results:
+        tally.add(result.record, result.marks)
+        if result.failed:
+            name = result.row.system or source.documents[0].name
+            note(f"{name}, line {result.record['line']}: {result.record['error']}")
+        yield result
+
+
+def _score(options: argparse.Namespace) -> int:
+    if options.to_json:
+        if options.out or options.format:
+            raise QEError("--to_json names the output and its format. Leave --out and --format out.")
+        options.out, options.format = options.to_json, "comet"
+    out, tally = options.out, Tally()
+    kind = options.format or (format_of(out) if out else "jsonl")
+    unpacked = kind == "wmt" and out and out.suffix.lower() != ".zip"
+    if out and out.exists() and not (out.is_dir() if unpacked else out.is_file()):
+        raise QEError(f"--out {out} is not a {'folder' if unpacked else 'file'}. Choose another name.")
+    on_screen = not out and sys.stdout.isatty()
+    if on_screen and FORMATS[kind].suffixes[0].endswith((".zip", ".xlsx")):
+        raise QEError(f"{FORMATS[kind].title} is not text. Give --out.")
+
+    with _input(options) as source:
+        if cause := objection(kind, source.documents):
+            raise QEError(cause)
+        journal = out and out.resolve().with_name(f".{out.resolve().name}.resume")
+        if journal:
+            journal.parent.mkdir(parents=True, exist_ok=True)
+        estimator, lime = load(options), options.lime or bool(reference_samples(options))
+        scored = scoring.score(
+            estimator, source, journal, lime=lime, fix=options.fix, pretokenized=options.pretokenized
+        )
+        results = _reported(scored, source, tally)
+        if not scoring.is_main_process() or (on_screen and not options.format):
+            for _ in results:
+                pass
+        else:
+            export = Export(
+                source.documents,
+                source.columns,
+                results,
+                parameters=estimator.panel.parameters() if kind == "wmt" else 0,
+            )
+            with _folder(out) if unpacked else _file(out) as file:
+                FORMATS[kind].write(export, file)
+            if journal:
+                journal.unlink()
+    if scoring.is_main_process() and (on_screen or (out and sys.stderr.isatty())):
+        print_summary(tally, sys.stderr)
+        note(f"\nWrote {out}." if out else "\nTo keep every record, give --out, or send the output to a file.")
+    return SOME_ROWS_FAILED if tally.failed else 0
+
+
+@contextmanager
+def _file(path: Path | None) -> Iterator[BinaryIO]:
+    if path is None:
+        yield sys.stdout.buffer
+        return
+    with replacing(path) as partial, partial.open("wb") as file:
+        yield file
+
+
+@contextmanager
+def _folder(path: Path) -> Iterator[BinaryIO]:
+    """An archive that is unpacked once it is whole."""
+    with tempfile.TemporaryFile() as file:
+        yield file
+        with zipfile.ZipFile(file) as archive:
+            for name in archive.namelist():
+                with _file(path / name) as out, archive.open(name) as member:
+                    shutil.copyfileobj(member, out)
+
+
+def _compare(options: argparse.Namespace) -> int:
+    suffix = options.out.suffix.lower() if options.out else None
+    if suffix not in (None, ".html", ".json"):
+        raise QEError(f"Cannot tell a format from the name {options.out}. End it in .html or .json.")
+    entries, tally = defaultdict(list), Tally()
+    with _input(options) as source:
+        source.check_comparable()
+        for result in _reported(scoring.score(load(options), source, pretokenized=options.pretokenized), source, tally):
+            entries[result.row.system].append(Entry.of(Scored(result.record, result.machine_marks)))
+    if not scoring.is_main_process():
+        return 0
+    comparison = compare(entries)
+    if options.out:
+        with _file(options.out) as file:
+            page = sheet_start("Comparison") + comparison_html(comparison)
+            file.write(page.encode() if suffix == ".html" else encode(comparison.to_dict()) + b"\n")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    print_comparison(comparison, sys.stdout)
+    return SOME_ROWS_FAILED if tally.failed else 0

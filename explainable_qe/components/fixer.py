@@ -1,0 +1,85 @@
+"""Candidate edits for marked spans, from the Levenshtein Transformer's three heads."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+
+from explainable_qe.components.base import Model
+from explainable_qe.core.records import Floats, Pair, Text
+from explainable_qe.core.turns import Turns
+from explainable_qe.core.words import splice
+from explainable_qe.neural.batching import map_sorted
+from explainable_qe.neural.piece_labels import outer_gaps
+from explainable_qe.neural.proposer import Proposer
+
+_LONGEST_SPAN = 6  # words; a language model cannot write more than that from nothing
+_COUNTS_TRIED = 2
+
+
+class Candidate(NamedTuple):
+    """`words` in place of the translation's `places`, which are empty for an insertion."""
+
+    span: int
+    places: range
+    words: str
+
+
+class Fixer:
+    def __init__(self, tagger: Model, proposer: Proposer, turns: Turns) -> None:
+        self.tagger, self.proposer, self.turns = tagger, proposer, turns
+
+    def candidates(self, pair: Pair, spans: dict[int, range], deletion: Floats) -> list[Candidate]:
+        """Delete each span, or only its worst word; ask how many subwords the gap then lacks; fill them."""
+        holes = [(span, places) for span, places in spans.items() if len(places) <= _LONGEST_SPAN]
+        for span, places in spans.items():
+            if len(places) > 1:
+                worst = places[int(deletion[places].argmax())]
+                holes.append((span, range(worst, worst + 1)))
+        tokenizer = self.proposer.encoder.tokenizer
+        source, translation = (tokenizer.split(text) for text in pair)
+        edges = outer_gaps(translation.ranges, len(translation.ids)).tolist()
+        room = self.proposer.encoder.window - tokenizer.size(pair)
+
+        plans, drafts = [], []
+        for (span, places), counts in zip(holes, self._counts(pair, [places for _, places in holes]), strict=True):
+            first, last = edges[places.start], edges[places.stop]
+            for count in sorted({*counts, 1} - ({0} if not places else set())):
+                if count <= room + last - first:
+                    plans.append((span, places, slice(first, first + count)))
+                    drafts.append([*translation.ids[:first], *[tokenizer.mask] * count, *translation.ids[last:]])
+        filled = map_sorted(
+            lambda batch: self._fill(pair.source, batch),
+            drafts,
+            lambda draft: len(source.ids) + len(draft),
+            self.proposer.encoder.batch_tokens,
+        )
+        found = (
+            Candidate(span, places, tokenizer.spell(draft[new]))
+            for (span, places, new), draft in zip(plans, filled, strict=True)
+        )
+        old = {places: pair.translation.part(places.start, places.stop).raw for _, places in holes}
+        return list(dict.fromkeys(each for each in found if each.words != old[each.places]))
+
+    def _fill(self, source: Text, drafts: list[list[int]]) -> list[list[int]]:
+        with self.turns.take():
+            return self.proposer.fill(
+                [self.proposer.encoder.tokenizer.split(source)] * len(drafts), drafts, at_once=False
+            )
+
+    def _counts(self, pair: Pair, holes: Sequence[range]) -> list[list[int]]:
+        encoder, network = self.tagger
+
+        def work(batch: list[range]) -> list[list[int]]:
+            pairs = [Pair(pair.source, splice(pair.translation, hole.start, hole.stop, ())) for hole in batch]
+            layout = encoder.tokenizer.lay_out(pairs, encoder.device)
+            with self.turns.take(), torch.inference_mode():
+                tags = network(encoder.encode(layout)).tags
+            rows = tags.placeholders.split((layout.by_piece if tags.by_piece else layout).sizes.gaps)
+            gaps = [
+                outer_gaps(text.ranges, len(text.ids))[hole.start] if tags.by_piece else hole.start
+                for hole, (_, text) in zip(batch, layout.pairs, strict=True)
+            ]
+            return [row[gap].topk(_COUNTS_TRIED).indices.tolist() for row, gap in zip(rows, gaps, strict=True)]
+
+        return map_sorted(work, list(holes), lambda _: encoder.tokenizer.size(pair), encoder.batch_tokens)

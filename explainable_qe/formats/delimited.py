@@ -1,0 +1,121 @@
+"""CSV and TSV."""
+
+import csv
+import io
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import BinaryIO
+
+import regex
+
+from explainable_qe.core.errors import QEError
+from explainable_qe.formats.document import Document, Export, Options
+from explainable_qe.formats.table import (
+    HEADER_WITHIN,
+    SCORE,
+    Header,
+    Line,
+    filled,
+    find_header,
+    no_header,
+    table_cells,
+    table_columns,
+    table_documents,
+)
+from explainable_qe.formats.text import find_encoding, read_lines
+
+_SEPARATORS = {"\t": "TSV", ",": "CSV", ";": "CSV with semicolons", "|": "CSV with bars"}
+# What a spreadsheet would run. An apostrophe in front keeps it text, and reading our export takes that off again.
+_FORMULA = regex.compile(r"(?![-+]?\d+(\.\d+)?\Z)'*[\s\p{Cc}]*[=+\-@\t\r＝＋－＠]")
+
+csv.field_size_limit(2**31 - 1)  # a segment over the limit is refused alone, later
+
+
+def open_delimited(path: Path, options: Options) -> list[Document]:
+    encoding = options.encoding or find_encoding(path)
+    tops = {separator: _top(path, encoding, separator) for separator in _SEPARATORS}
+    headers = {separator: header for separator, top in tops.items() if (header := find_header(top, options))}
+
+    def evenness(separator: str) -> tuple[bool, float]:
+        widths = [len(cells) for _, cells in tops[separator]]
+        return min(widths[-3:], default=0) > 1, max(map(widths.count, set(widths) - {1}), default=0)
+
+    if not headers:
+        raise no_header(path, tops[max(tops, key=evenness)], options)
+    separator = min(headers, key=lambda each: headers[each].line)
+    separator = separator if headers[separator].line else max(headers, key=evenness)
+    header = headers[separator]
+    quoted = separator != "\t" or _is_quoted(path, encoding, header)
+    lines = partial(_lines, path, encoding, separator, quoted, header.line, unescape=SCORE in header.columns)
+    return table_documents(path, _SEPARATORS[separator], header, lines, encoding)
+
+
+def _top(path: Path, encoding: str, separator: str) -> list[Line]:
+    """Each line by itself, so that a stray quotation mark in a title swallows nothing."""
+    lines = enumerate(read_lines(path, encoding, newline=""), 1)
+    cells = ((number, next(csv.reader([line], delimiter=separator), [])) for number, line in lines)
+    return list(islice(filled(cells), HEADER_WITHIN))
+
+
+def _lines(
+    path: Path, encoding: str, separator: str, quoted: bool, skipped: int, unescape: bool = False
+) -> Iterator[Line]:
+    lines = islice(read_lines(path, encoding, newline=""), skipped, None)
+    # "a, b" with a space after each comma in the header is a layout, and its quotation marks come after that space.
+    padded = separator != "\t" and any(f"{separator} " in line for line in _header_line(path, encoding, skipped))
+    reader = csv.reader(
+        lines, delimiter=separator, quotechar='"' if quoted else None, strict=True, skipinitialspace=padded
+    )
+    start = skipped + 1
+    try:
+        for cells in reader:
+            yield start, [cell[1:] if unescape and cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
+            start = skipped + reader.line_num + 1
+    except csv.Error as error:
+        raise QEError(
+            f"{path}, line {start}: a quotation mark is not closed, or text follows it ({error}). Put the whole cell "
+            "in quotation marks, and double those inside it."
+        ) from error
+
+
+def _header_line(path: Path, encoding: str, number: int) -> list[str]:
+    return list(islice(read_lines(path, encoding, newline=""), max(number - 1, 0), number))
+
+
+def _is_quoted(path: Path, encoding: str, header: Header) -> bool:
+    """TSV's quotation marks are text, unless all of them are where a spreadsheet would put them and one must be."""
+    if SCORE in header.columns or any(line.startswith('"') for line in _header_line(path, encoding, header.line)):
+        return True
+    must_be = False
+    for _, cells in filled(_lines(path, encoding, "\t", False, header.line)):
+        for cell in cells:
+            if regex.fullmatch(r'"(?:[^"]|"")*"', cell):
+                must_be |= '""' in cell[1:-1]
+            elif '"' in cell.replace('""', "").removeprefix('"').removesuffix('"'):
+                return False  # not even half of a quoted cell with a line break or a tab in it
+        must_be |= len(cells) != len(header.columns)
+    with suppress(QEError):
+        widths = {len(cells) for _, cells in filled(_lines(path, encoding, "\t", True, header.line))}
+        return must_be and widths == {len(header.columns)}
+    return False
+
+
+def as_text(cell: str) -> str:
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def write_delimited(export: Export, out: BinaryIO, separator: str) -> None:
+    """With a byte order mark, without which Excel takes UTF-8 for its own code page."""
+    text = io.TextIOWrapper(out, "utf-8-sig", errors="backslashreplace", newline="")
+    # Every cell of a CSV is quoted: where Excel expects semicolons, it would start a cell at each bare one.
+    writer = csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL if separator == "," else csv.QUOTE_MINIMAL)
+    columns = table_columns(export)
+    try:
+        writer.writerow(map(as_text, columns))
+        for cells in map(table_cells, export.results):
+            writer.writerow(as_text(cells.get(column, "")) for column in columns)
+    finally:
+        text.detach()

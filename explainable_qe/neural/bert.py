@@ -1,0 +1,74 @@
+"""BERT, RoBERTa and XLM-R as a trunk: one stack of layers reads both sides."""
+
+from itertools import accumulate, pairwise
+from typing import Any
+
+import torch
+import transformers
+from torch import Tensor, nn
+
+from explainable_qe.core.errors import QEError
+from explainable_qe.neural.encoder import Encoded, Encoder
+from explainable_qe.neural.hub import fetch_encoder, pretrained
+from explainable_qe.neural.layers import Stack, lazy_copy
+from explainable_qe.neural.settings import EncoderSettings
+from explainable_qe.neural.subwords import Layout, Tokenizer
+
+# Repositories hold the same weights in several formats; these are all that we read.
+FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json"]
+
+
+class BertEncoder(Encoder):
+    def __init__(self, settings: EncoderSettings, config: Any, device: torch.device) -> None:
+        super().__init__(settings, config, device)
+        folder, roberta = fetch_encoder(settings.name, settings.revision, FILES), config.model_type != "bert"
+        self.first_position = config.pad_token_id + 1 if roberta else 0
+        self.window = config.max_position_embeddings - self.first_position
+        self.marks_sides = not (roberta or settings.apart)
+        tokenizer = pretrained(transformers.AutoTokenizer, str(folder))
+        backend = tokenizer.backend_tokenizer
+        backend.no_truncation()
+        backend.no_padding()
+        backend.encode_special_tokens = True  # a user's "</s>" is text
+        self.tokenizer = Tokenizer(tokenizer, backend, settings.apart, doubles_separator=roberta)
+
+        has_head = any(name.endswith("ForMaskedLM") for name in config.architectures or ())
+        loader: Any = transformers.AutoModelForMaskedLM if has_head else transformers.AutoModel
+        # Left in fp32 on the CPU, the weights stay mapped from disk: only the rows of the table in use are read.
+        model = pretrained(loader, str(folder), dtype=torch.float32).requires_grad_(False)
+        self._head = getattr(model, "lm_head" if roberta else "cls", None)
+        self._embed, self._layers = model.base_model.embeddings.to(device), model.base_model.encoder.layer
+        self.embeddings, self.parameters = self._embed.word_embeddings.weight, model.num_parameters()
+        self.lower = Stack(self._layers[: settings.shared_layers]).settle(self.precision).to(device)
+
+    def upper_layers(self, depth: int | None = None) -> Stack:
+        return Stack(self._layers[self.settings.shared_layers : depth])
+
+    def language_head(self) -> nn.Module:
+        if not self._head or self.settings.apart:
+            raise QEError(f"{self.settings.name} cannot fill in words. Use a masked language model, not set `apart`.")
+        head: nn.Module = lazy_copy(self._head)
+        return head.to(self.device)
+
+    @torch.no_grad()
+    def encode(self, layout: Layout) -> Encoded:
+        hidden = self._embed(
+            input_ids=layout.ids[None],
+            # Pairs are cut to fit, but a variant that LIME or a fix makes of one may run over.
+            position_ids=layout.positions[None].clamp(max=self.window - 1) + self.first_position,
+            token_type_ids=layout.in_translation[None] * self.marks_sides,
+        )[0]
+        if self.settings.apart:
+            return Encoded(layout, self._encode_halves(layout, hidden))
+        return Encoded(layout, self.lower(hidden, layout.lengths))
+
+    def _encode_halves(self, layout: Layout, hidden: Tensor) -> Tensor:
+        """A text that several pairs share, as under LIME, is read once. Equal lengths go together, for attention."""
+        ids = layout.ids.tolist()
+        texts = [tuple(ids[start:end]) for start, end in pairwise(accumulate(layout.half_lengths, initial=0))]
+        inputs = dict(zip(texts, hidden.split(layout.half_lengths), strict=True))
+        unique = sorted(inputs, key=len)
+        lengths = [len(text) for text in unique]
+        outputs = self.lower(torch.cat([inputs[text] for text in unique]), lengths).split(lengths)
+        by_text = dict(zip(unique, outputs, strict=True))
+        return torch.cat([by_text[text] for text in texts])

@@ -1,0 +1,1 @@
+"""Review jobs: their segments, scores and decisions, in SQLite."""

@@ -1,0 +1,87 @@
+"""Scoring jobs in the background, a few rows of each in turn."""
+
+import contextvars
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from explainable_qe.core.errors import QEError
+from explainable_qe.core.marks import Scored
+from explainable_qe.core.records import Failure, Segment
+from explainable_qe.neural.batching import by_tokens
+from explainable_qe.review.job import Job
+from explainable_qe.review.store import Store
+
+Score = Callable[[Sequence[Segment | Failure]], list[Scored]]
+
+_EXPIRY_SECONDS = 300
+_CHARACTERS_A_ROW = 300
+
+
+class Scorer:
+    """`rows` go to `score` at a time. A job that was being scored when the server stopped goes on."""
+
+    def __init__(self, store: Store, score: Score, rows: int) -> None:
+        self.store, self.score, self.rows = store, score, rows
+        self.faults: dict[str, str] = {}  # also here, since a full disk cannot record its own
+        self.speeds: dict[str, float] = {}  # rows a second
+        self._active = {job.id: contextvars.copy_context() for job, info in store.jobs() if info.state == "scoring"}
+        self._wake, self._stopping = threading.Event(), False
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._thread.start()
+
+    def start(self, job: Job) -> None:
+        """It runs in the caller's context, where ZeroGPU looks for the visitor to charge."""
+        job.set_state("scoring")
+        self.faults.pop(job.id, None)
+        self._active[job.id] = contextvars.copy_context()
+        self._wake.set()
+
+    def pause(self, job: Job, message: str = "") -> None:
+        self._active.pop(job.id, None)
+        self.speeds.pop(job.id, None)
+        try:
+            job.set_state("paused", message)
+        except QEError:
+            if job.folder.exists():
+                self.faults[job.id] = message
+
+    def stop(self) -> None:
+        self._stopping = True
+        self._wake.set()
+        self._thread.join()
+
+    def _run(self) -> None:
+        expired = -float(_EXPIRY_SECONDS)
+        while not self._stopping:
+            self._wake.clear()
+            if time.monotonic() - expired >= _EXPIRY_SECONDS:
+                expired = time.monotonic()
+                with suppress(OSError):
+                    self.store.expire()
+            for name, context in list(self._active.items()):
+                job = Job(self.store.folder / name)
+                try:
+                    context.run(self._step, job)
+                except (QEError, OSError) as error:
+                    self.pause(job, getattr(error, "strerror", None) or str(error))
+            if not (self._active or self._stopping):
+                self._wake.wait(_EXPIRY_SECONDS)
+
+    def _step(self, job: Job) -> None:
+        began, waiting = time.monotonic(), job.unscored(self.rows)
+        if not waiting:
+            self._active.pop(job.id, None)
+            self.speeds.pop(job.id, None)
+            return
+        self.store.check_room(self.store.limits.upload_mb / 2)  # the rest is for reviews
+
+        def size(n: int) -> int:
+            row = waiting[n]
+            return 0 if isinstance(row, Failure) else len(row.source) + len(row.translation)
+
+        chunk = next(by_tokens(waiting, size, self.rows * _CHARACTERS_A_ROW))
+        job.add_scores(dict(zip(chunk, self.score([waiting[n] for n in chunk]), strict=True)))
+        speed = len(chunk) / (time.monotonic() - began) / max(len(self._active), 1)
+        self.speeds[job.id] = 0.8 * self.speeds.get(job.id, speed) + 0.2 * speed

@@ -1,0 +1,69 @@
+"""A comparison of systems, as HTML."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+
+from explainable_qe.core.comparison import Comparison, Interval
+from explainable_qe.views.sheet import marked_html
+from explainable_qe.views.text import element
+
+_SIGNIFICANT = 0.05
+
+
+def tables(comparison: Comparison) -> list[list[Sequence[str]]]:
+    """The systems, and each pair of them. The first row of each is its header."""
+
+    def interval(each: Interval) -> tuple[str, str]:
+        return f"{each.mean:.1f}", f"{each.low:.1f} to {each.high:.1f}"
+
+    return [
+        [
+            ("System", "Mean score", "95% interval", "Major errors", "Minor errors"),
+            *((each.name, *interval(each.score), f"{each.major:,}", f"{each.minor:,}") for each in comparison.systems),
+        ],
+        [
+            ("Pair", "Difference", "95% interval", "p", "Reading"),
+            *(
+                (
+                    f"{each.better} against {each.worse}",
+                    *interval(each.difference),
+                    f"{each.p:.3f}",
+                    f"{each.better} scores higher" if each.p < _SIGNIFICANT else "could be chance",
+                )
+                for each in comparison.contrasts
+            ),
+        ],
+    ]
+
+
+def method(comparison: Comparison) -> str:
+    left_out = f", without {comparison.left_out:,} that could not be scored" if comparison.left_out else ""
+    return f"{comparison.segments:,} segments{left_out}. Intervals are bootstrapped; p is a paired permutation test's."
+
+
+def comparison_html(comparison: Comparison) -> str:
+    def row(cells: Iterable[str], tag: str = "td") -> str:
+        return element("tr", "".join(element(tag, escape(cell)) for cell in cells))
+
+    parts = [
+        element("div", element("table", row(header, "th") + "".join(map(row, rows))), class_="qe-table")
+        for header, *rows in tables(comparison)
+    ]
+    parts += [element("p", method(comparison), class_="qe-quiet"), element("h2", "Where they differ most")]
+    for entries in comparison.differences:
+        first = next(iter(entries.values()))
+        columns = "".join(
+            element(
+                "div",
+                element("p", f"{element('b', str(round(entry.score)))} {escape(name)}", class_="qe-score")
+                + marked_html(entry.translation, entry.marks, "translation"),
+            )
+            for name, entry in entries.items()
+        )
+        body = marked_html(first.source, [], "source") + element("div", columns, class_="qe-columns")
+        parts.append(
+            element(
+                "article", element("p", escape(first.id), class_="qe-quiet") + element("div", body), class_="qe-entry"
+            )
+        )
+    return element("section", "".join(parts), class_="qe qe-comparison")

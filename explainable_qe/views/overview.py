@@ -1,0 +1,64 @@
+"""A whole file at a glance."""
+
+import heapq
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any
+
+from explainable_qe.core.comparison import Entry
+from explainable_qe.core.marks import Mark
+from explainable_qe.views.text import element
+
+BINS = 10
+_WORST = 5
+
+
+@dataclass
+class Tally:
+    """Takes no more room for more segments."""
+
+    scored: int = 0
+    failed: int = 0
+    total: float = 0.0
+    histogram: Counter[int] = field(default_factory=Counter)
+    severities: Counter[str] = field(default_factory=Counter)
+    checks: Counter[str] = field(default_factory=Counter)
+    worst: list[Entry] = field(default_factory=list)
+
+    def add(self, record: dict[str, Any], marks: Sequence[Mark]) -> None:
+        if "error" in record:
+            self.failed += 1
+            return
+        self.scored += 1
+        self.total += record["score"]
+        self.histogram[min(int(record["score"] * BINS / 100), BINS - 1)] += 1
+        self.severities.update(mark.severity for mark in marks)
+        self.checks.update({check["kind"].replace("_", " ") for check in record["checks"]})
+        entry = Entry(record["id"], record["source"], record["translation"], record["score"], tuple(marks))
+        self.worst = heapq.nsmallest(_WORST, [*self.worst, entry], key=lambda each: each.score)
+
+    def lines(self) -> list[str]:
+        lines = [
+            f"{self.scored:,} scored, mean {self.total / max(self.scored, 1):.1f}"
+            + (f"; {self.failed:,} could not be scored." if self.failed else "."),
+            f"Errors marked: {self.severities['major']:,} major, {self.severities['minor']:,} minor.",
+        ]
+        fired = ", ".join(f"{kind} {count:,}" for kind, count in self.checks.most_common())
+        return lines + [f"Rule checks: {fired}."] * bool(fired)
+
+
+def overview_html(tally: Tally) -> str:
+    tallest = max(tally.histogram.values(), default=1)
+    bars = "".join(
+        element(
+            "div",
+            element("small", f"{tally.histogram[band]:,}")
+            + element("i", style=f"height: {64 * tally.histogram[band] / tallest:.0f}px")
+            + element("small", f"{band * 100 // BINS}+"),
+        )
+        for band in range(BINS)
+    )
+    lines = "".join(element("p", escape(line)) for line in tally.lines())
+    return element("section", element("div", lines) + element("div", bars, class_="qe-histogram"), class_="qe-overview")

@@ -1,0 +1,105 @@
+"""The page's calls to the models. On ZeroGPU each runs in a forked worker, with pickled arguments and results."""
+
+import logging
+import math
+import os
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import gradio as gr
+import regex
+
+from explainable_qe.core.errors import QEError
+from explainable_qe.core.marks import Scored
+from explainable_qe.core.records import Assessment, Failure, Segment
+from explainable_qe.core.segments import to_pair
+from explainable_qe.estimator import Estimator, Explained
+from explainable_qe.web.hosting import on_zero_gpu
+
+_WAKING_SECONDS = 4  # a new worker moves the weights to the GPU first
+_CHARACTERS_A_SECOND = {"_verdict": 20_000, "_rows": 20_000, "_details": 500}  # cautious: no Space was timed
+_CPU_ROWS, _GPU_ROWS = 32, 1000
+
+
+def seconds_for(task: str, characters: int, *_: object) -> int:
+    """A visitor is refused unless this much of their quota is left."""
+    return _WAKING_SECONDS + math.ceil(characters / _CHARACTERS_A_SECOND[task])
+
+
+class Backend:
+    def __init__(self, estimator: Estimator) -> None:
+        self.estimator, self.parameters = estimator, estimator.panel.parameters()
+        self.rows = _CPU_ROWS if estimator.panel.aligner.device.type == "cpu" else _GPU_ROWS
+        self.explains = "transquest" in estimator.panel.components and not estimator.preset.lime
+        self.fixes = "levenshtein" in estimator.panel.components
+        # Loaded now: the first visitor should not wait, and what a forked worker loads is lost.
+        _ = "transquest" in estimator.panel.components and estimator.lime, self.fixes and estimator.fixer
+
+        def work(task: str, characters: int, *arguments: Any) -> Iterator[Any]:
+            try:
+                yield from getattr(self, task)(*arguments)
+            except QEError as error:
+                yield error
+            except Exception as error:  # its message could quote a visitor's text, so only its place is logged
+                logging.error("%s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+                yield QEError(
+                    f"The models failed on this text ({type(error).__name__}). The server's log has the place."
+                )
+
+        self._work: Callable[..., Iterator[Any]] = work
+        if on_zero_gpu():
+            import spaces
+
+            os.environ["TOKENIZERS_PARALLELISM"] = "false"  # its threads do not survive a fork
+            self._work = spaces.GPU(duration=seconds_for)(work)
+        else:
+            self.assess(Segment("Hello.", "Hallo."))  # the first call is the slow one
+
+    def assess(self, segment: Segment, lime: bool = False, fix: bool = False) -> Assessment:
+        to_pair(segment, max_characters=self.estimator.max_characters)  # refused here, it costs no quota
+        assessment: Assessment
+        [assessment] = self._call("_verdict", [segment], segment)
+        if lime or fix:
+            *_, (assessment, _) = self.details(assessment, lime, fix)
+        return assessment
+
+    def details(self, assessment: Assessment, lime: bool, fix: bool) -> Iterator[Explained]:
+        """The fix, and then each step of LIME, in one call."""
+        return self._call("_details", [assessment.segment], assessment, lime, fix)
+
+    def score(self, rows: Sequence[Segment | Failure]) -> list[Scored]:
+        [scored] = self._call("_rows", [row for row in rows if isinstance(row, Segment)], rows)
+        return list(scored)
+
+    def _call(self, task: str, segments: Sequence[Segment], *arguments: Any) -> Iterator[Any]:
+        sizes = (
+            min(len(text), self.estimator.max_characters)
+            for each in segments
+            for text in (each.source, each.translation)
+        )
+        try:
+            for result in self._work(task, sum(sizes), *arguments):
+                if isinstance(result, QEError):
+                    raise result
+                yield result
+        except gr.Error as error:  # from ZeroGPU's scheduler
+            cause = regex.sub(r"<[^>]*>", "", str(error.message)).strip()
+            raise QEError(f"No GPU could be had. {cause.rstrip('.')}. Your text and saved work are kept.") from error
+
+    def _verdict(self, segment: Segment) -> Iterator[Assessment]:
+        yield self.estimator.assess(
+            segment.source,
+            segment.translation,
+            source_language=segment.source_language,
+            target_language=segment.target_language,
+        )
+
+    def _details(self, assessment: Assessment, lime: bool, fix: bool) -> Iterator[Explained]:
+        assessment = self.estimator.with_fix(assessment) if fix else assessment
+        yield Explained(assessment, 0.0)
+        if lime:
+            yield from self.estimator.explain(assessment)
+
+    def _rows(self, rows: Sequence[Segment | Failure]) -> Iterator[list[Scored]]:
+        yield [Scored.of(result) for result in self.estimator.assess_many(rows)]

@@ -1,0 +1,163 @@
+"""The papers' own ensembles, other people's regressors, users' own models, and fixes."""
+
+import json
+import random
+import shutil
+
+import numpy as np
+import pytest
+import torch
+import toy
+import transformers
+from hypothesis import given
+from hypothesis import strategies as st
+
+import explainable_qe as qe
+from explainable_qe.cli import main
+from explainable_qe.core.ensemble import read_ensemble
+from explainable_qe.core.records import Edit
+from explainable_qe.core.rewriting import apply_edits, fit_in
+
+PAIR = "apple bread cloud drum eagle", "appleo breado zorp drumo eagleo"
+
+
+def test_umd2021_is_the_mean_of_lime_and_divergent_with_nothing_fitted(tiny_models, tiny):
+    assessment, default = qe.load("umd2021", tiny_models).assess(*PAIR), tiny.assess(*PAIR, lime=True)
+    assert list(assessment.components) == ["transquest", "divergent"]
+    assert assessment.components["transquest"].explainer == "lime"
+    assert (
+        assessment.components["transquest"].errors.words.tolist()
+        == default.components["transquest"].errors.words.tolist()
+    )
+    assert assessment.score == pytest.approx(np.mean([each.score for each in assessment.components.values()]))
+    assert (
+        read_ensemble(tiny_models).presets["umd2021"]
+        == read_ensemble(qe.load().panel.shelf.catalog.home).presets["umd2021"]
+    )
+
+
+def test_jhu2021_is_a_linear_mix_of_any_models_given(tiny_models):
+    def words(*models):
+        return (
+            qe.load("jhu2021", [tiny_models, *(tiny_models / name for name in models)])
+            .assess(*PAIR)
+            .verdict.errors.words
+        )
+
+    first, second = words("first"), words("second")
+    weights = read_ensemble(tiny_models).presets["jhu2021"].components["levenshtein"]["models"]
+    assert words() == pytest.approx(np.average([first, second], 0, list(weights.values())), abs=1e-4)
+    assert words("first", "second") == pytest.approx((first + second) / 2, abs=1e-4)
+
+
+def test_the_reference_lime_hides_words_and_repeats_exactly(tiny_models, monkeypatch):
+    estimator, seen = qe.load(models=tiny_models, reference_lime=200), []
+    real = estimator.lime.score
+    monkeypatch.setattr(estimator.lime, "score", lambda pairs: seen.extend(pairs) or real(pairs))
+    first, second = (estimator.assess(*PAIR, lime=True).to_dict() for _ in range(2))
+    assert first == second
+    assert first["signature"].endswith("lime:reference-200")
+    assert len(seen) == 2 * 401
+    assert {sum("UNKWORDZ" in text.raw for text in pair) for pair in seen} == {0, 1}
+
+
+def test_any_one_output_classifier_stands_in_and_is_explained(lab, tiny_models, tmp_path):
+    tokenizer, chance = transformers.AutoTokenizer.from_pretrained(lab / "masked"), random.Random(0)
+    torch.manual_seed(0)
+    model = transformers.AutoModelForSequenceClassification.from_pretrained(lab / "masked", num_labels=1)
+
+    def batch():
+        rows = [toy.faulty(chance) for _ in range(16)]
+        inputs = tokenizer([(" ".join(row[0]), " ".join(row[1])) for row in rows], padding=True, return_tensors="pt")
+        return {**inputs, "labels": torch.tensor([toy.quality(row[3]) / 100 for row in rows])}
+
+    toy.pretrain(model, tokenizer, batch, tmp_path)
+    estimator = qe.load(models=tiny_models, regressor=str(tmp_path))
+    one_pass, explained = (estimator.assess(*PAIR, lime=lime).components["transquest"] for lime in (False, True))
+    logit = model(**tokenizer(*PAIR, return_tensors="pt")).logits.item()
+    assert one_pass.score == pytest.approx(100 / (1 + np.exp(2 - 4 * logit)), abs=0.01)
+    assert (len(one_pass.errors.words), explained.errors.words.argmax()) == (5, 2)
+    assert estimator.signature != qe.load(models=tiny_models).signature
+    with pytest.raises(qe.QEError, match="has 2 outputs"):
+        qe.load(models=tiny_models, regressor=str(lab / "masked"))
+
+
+def own_rows(count, label):
+    rows = [toy.faulty(random.Random(number)) for number in range(count)]
+    return [{"src": " ".join(row[0]), "mt": " ".join(row[1])} | label(row) for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("recipe", "component", "label"),
+    [
+        ("first", "levenshtein", lambda row: {"Post-edit": " ".join(row[2])}),
+        ("transquest", "transquest", lambda row: {"score": toy.quality(row[3])}),
+    ],
+)
+def test_a_model_trained_on_the_users_file_is_served_and_tuned(
+    lab, tiny_models, tiny, tmp_path, recipe, component, label
+):
+    path, own = toy.write_rows(tmp_path / "own.jsonl", own_rows(400, label)), tmp_path / "own"
+    assert main(["train", str(lab / f"{recipe}.toml"), "--file", str(path), "--out", str(own)]) == 0
+    assert str(tmp_path) not in json.dumps(json.loads((own / "config.json").read_text())["runs"])
+    served = qe.load(models=[tiny_models, own])
+    faulty, sound = (
+        served.assess(PAIR[0], text).components[component].score
+        for text in (PAIR[1], PAIR[1].replace("zorp", "cloudo"))
+    )
+    assert tiny.assess(*PAIR).components[component].score != faulty < sound - 5
+    models = ["--models", str(tiny_models), "--models", str(own)]
+    assert main(["tune", str(lab / "tune.toml"), "--file", str(path), *models, "--out", str(tmp_path / "tuned")]) == 0
+    shutil.rmtree(own)
+    assert qe.load(models=tmp_path / "tuned").assess(*PAIR).components[component].score == pytest.approx(faulty)
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ({"score": 130}, "line 41: Its score is '130'"),
+        ({}, "line 41: It has no label"),
+        ({"pe": "x", "src": ""}, "line 41: There is no source"),
+    ],
+)
+def test_a_bad_row_is_refused_before_training(lab, tmp_path, capsys, row, message):
+    path = toy.write_rows(
+        tmp_path / "own.jsonl", [*own_rows(40, lambda _: {"score": 50}), {"src": "a", "mt": "b"} | row]
+    )
+    assert main(["train", str(lab / "first.toml"), "--file", str(path), "--out", str(tmp_path / "out")]) == 2
+    assert message in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("marked", "words", "expected"),
+    [
+        ("Er kam [nicht] heim.", "", "Er kam heim."),
+        ("Er kam [nicht].", "", "Er kam."),
+        ("[Nicht] er kam", "", "er kam"),
+        ("Er kam[] heim.", "spät", "Er kam spät heim."),
+        ("Er kam[].", "spät", "Er kam spät."),
+        ("[]kam", "Er", "Er kam"),
+        ("Ja [und] gern", ",", "Ja, gern"),
+        ("Ja[,] gern", "und", "Ja und gern"),
+        ('a "[b]" c', "d", 'a "d" c'),
+        ("开往[北京]的火车", "上 海", "开往上海的火车"),
+        ("火车[]出发", "早上", "火车早上出发"),
+        ("ฉัน[ดื่ม]กาแฟ", "", "ฉันกาแฟ"),
+        ("في[] الغرفة", "هذه", "في هذه الغرفة"),
+    ],
+)
+def test_an_edit_is_spaced_as_its_script_is(marked, words, expected):
+    raw = marked.replace("[", "").replace("]", "")
+    assert apply_edits(raw, [Edit(0, *fit_in(raw, marked.index("["), marked.index("]") - 1, words), 0)]) == expected
+
+
+@given(st.lists(st.sampled_from([*toy.translate(toy.WORDS[:5]), "zorp", ",", "字", " "]), max_size=9).map(" ".join))
+def test_a_fix_raises_the_score_and_touches_only_marked_text(tiny, translation):
+    assessment = tiny.assess(PAIR[0], translation, fix=True)
+    assert assessment.to_dict()["fix"] == (assessment.fix and assessment.fix._asdict())
+    for edit in assessment.edits:
+        span = assessment.spans[edit.span]
+        assert not (translation[edit.start : span.start] + translation[span.end : edit.end]).strip()
+    if assessment.fix:
+        assert tiny.assess(PAIR[0], assessment.fix.translation).score == assessment.fix.score > assessment.score

@@ -1,0 +1,209 @@
+"""Files as people save them."""
+
+import csv
+import io
+import json
+import zipfile
+
+import openpyxl
+import pytest
+import samples
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from explainable_qe.core.errors import QEError
+from explainable_qe.core.limits import Limits
+from explainable_qe.formats.document import Options
+from explainable_qe.formats.reading import read_input
+
+ROWS = [("007", "Große Brücke, alte Mühle", 'The "big" bridge'), ("8", "NA", "null")]
+
+
+def segments(*paths, sources=None, **options):
+    return [row.segment for row in read_input(paths, sources, Options(**options)).rows()]
+
+
+def texts(*paths, **options):
+    return [(each.id, each.source, each.translation) for each in segments(*paths, **options)]
+
+
+def table(rows, **dialect):
+    out = io.StringIO()
+    csv.writer(out, **dialect).writerows(rows)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("header", [("id", "source", "translation"), ("ID ", " Source text", "Target (en-GB)")])
+def test_tables_with_a_title_and_empty_rows(write, separator, encoding, header):
+    rows = [["Batch 3, with a title"], [], header, ROWS[0], ["", "", ""], ROWS[1], []]
+    assert texts(write("in.csv", table(rows, delimiter=separator).encode(encoding))) == ROWS
+
+
+def test_a_tsvs_quotation_marks_are_text_unless_a_spreadsheet_wrote_them(write):
+    bare = [("1", '"Stop', '"Halt'), ("2", 'now."', 'jetzt."'), ("3", '"Yes"', '"Ja", sagte er')]
+    assert texts(write("a.tsv", "id\tsrc\tmt\n" + "".join("\t".join(row) + "\n" for row in bare))) == bare
+    quoted = [("1", "two\nlines", "a\tb"), ("2", '"Yes"', "Ja")]
+    assert texts(write("b.tsv", table([("id", "src", "mt"), *quoted], delimiter="\t"))) == quoted
+
+
+def test_columns_named_after_languages(write):
+    path = write("in.csv", "No,de-DE,en,fr\n1,Haus,house,maison\n")
+    with pytest.raises(QEError, match='Both "en" and "fr" could be the translation. Choose with --translation-column'):
+        segments(path)
+    [row] = segments(path, target_language="fr")
+    assert (row.source, row.translation, row.source_language, row.target_language) == ("Haus", "maison", "de", "fr")
+    assert [each.translation for each in segments(path, translation_columns=("EN", "4"))] == ["house", "maison"]
+
+
+def test_a_table_without_a_header_needs_its_columns_numbers(write):
+    path = write("in.tsv", "Haus, Hof\thouse\nBaum\ttree\n")
+    with pytest.raises(QEError, match="--source-column 1 --translation-column 2"):
+        segments(path)
+    assert texts(path, source_column="1", translation_columns=("2",)) == [
+        ("1", "Haus, Hof", "house"),
+        ("2", "Baum", "tree"),
+    ]
+
+
+def test_a_shifted_row_fails_alone_and_an_open_quotation_mark_is_refused(write):
+    shifted, sound = segments(write("a.csv", "src,mt\nYes, please,Ja\nNo,Nein\n"))
+    assert (shifted.line, "It has 3 cells" in shifted.error, sound.translation) == (2, True, "Nein")
+    with pytest.raises(QEError, match="line 3: a quotation mark is not closed"):
+        segments(write("b.csv", 'src,mt\na,b\n"c,d\ne,f\n'))
+
+
+def workbook(path, **sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
+def test_workbooks(tmp_path):
+    rows = [["A title"], [], [None, "Id", "Source", "MT"], [None, *ROWS[0]], [], [None, 8, "NA", "null"]]
+    assert texts(workbook(tmp_path / "a.xlsx", Notes=[["read me"]], Data=rows)) == ROWS
+    path = workbook(tmp_path / "b.xlsx", One=rows, Two=[["src", "mt"], [1.5, True]])
+    with pytest.raises(QEError, match="One, Two. Choose with --sheet"):
+        segments(path)
+    assert texts(path, sheet="two") == [("1", "1.5", "TRUE")]
+
+
+def test_a_workbook_that_unpacks_past_the_limit_is_refused_unread(tmp_path):
+    with zipfile.ZipFile(tmp_path / "big.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", bytes(3_000_000))
+    with pytest.raises(QEError, match="unpacks to 3 MB, and the limit is 2"):
+        read_input([tmp_path / "big.xlsx"], limits=Limits(unpacked_mb=2))
+
+
+OBJECTS = [dict(zip(("ID", "src", "mt"), row, strict=True)) for row in ROWS]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "\n\n".join(map(json.dumps, OBJECTS)),
+        json.dumps(OBJECTS),
+        json.dumps({"version": 1, "data": OBJECTS}, indent=2),
+        json.dumps({name: [each[name] for each in OBJECTS] for name in OBJECTS[0]}),
+    ],
+)
+@pytest.mark.parametrize("name", ["in.json", "in.jsonl", "in.txt"])
+def test_json_in_any_usual_shape(write, name, content):
+    assert texts(write(name, content)) == ROWS
+
+
+def test_json_values_stay_text_and_ambiguous_names_are_named(write):
+    text = '{"id": 1.50, "source": 1.50, "mt": "x"}\n{"src": "a", "mt": "b", "target": "c"}\n{"src": [], "mt": "b"}'
+    number, ambiguous, odd = segments(write("in.jsonl", text))
+    assert (number.id, number.source) == ("1.50", "1.50")
+    assert 'Both "mt" and "target"' in ambiguous.error
+    assert 'Its "src" must be text' in odd.error
+
+
+@pytest.mark.parametrize(
+    ("content", "ids"), [(samples.XLIFF_1, ["a", "b", "c"]), (samples.XLIFF_2, ["a/1", "a/s2", "c"])]
+)
+def test_xliff_gives_ids_languages_and_text_without_its_tags(write, content, ids):
+    found = segments(write("in.xml", content))
+    assert [each.id for each in found] == ids
+    assert [(each.source, each.translation) for each in found] == samples.TEXTS
+    assert {(each.source_language, each.target_language) for each in found} == {("en-GB", "de")}
+
+
+def test_tmx_with_several_languages_needs_one_chosen(write):
+    path = write("in.tmx", samples.TMX.replace("UTF-8", "UTF-16").encode("utf-16"))
+    with pytest.raises(QEError, match="translates into de-DE, fr. Choose with --target-language"):
+        segments(path)
+    assert texts(path, target_language="de") == [("t1", "apple bread", "appleo breado")]
+
+
+def test_external_entities_are_never_loaded(write):
+    secret = write("secret", "TOP SECRET")
+    content = samples.XLIFF_1.replace("<xliff", f'<!DOCTYPE xliff [<!ENTITY x SYSTEM "{secret.as_uri()}">]><xliff')
+    assert segments(write("in.xlf", content.replace("eagle field", "&x;")))[2].source == "&x;"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_text_as_people_save_it(write, encoding, ending):
+    lines = ["Die Brücke über den Fluss ist für Fußgänger gesperrt.", "", "Größere Schäden gab es nicht."]
+    path = write("text", (ending.join(lines) + ending * 2).encode(encoding))
+    assert [row.source for row in segments(path, sources=path)] == lines
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_large_files_encoding_may_show_only_late(write, encoding):
+    path = write(
+        "text", ("plain words\n" * 100_000 + "Größere Schäden gab es für die Brücke nicht.\n" * 30_001).encode(encoding)
+    )
+    assert segments(path, sources=path)[-1].source.startswith("Größere Schäden")
+
+
+@pytest.mark.parametrize(
+    "text", ["ÀÉÎÕÜ ÀÉÎÕÜ", "¶§± ☃☃", "<meta charset=cp1251> é", "one\u2028two\x85three\x0cfour\rfive"]
+)
+def test_valid_utf8_is_one_segment_and_never_taken_for_something_else(write, text):
+    path = write("text", text)
+    assert [row.source for row in segments(path, sources=path)] == [text]
+
+
+def test_utf16_without_its_mark_is_refused_not_misread(write):
+    path = write("text", "Plain words".encode("utf-16-le"))
+    with pytest.raises(QEError, match="--encoding utf-16-le"):
+        segments(path, sources=path)
+    assert segments(path, sources=path, encoding="utf-16-le")[0].source == "Plain words"
+
+
+@pytest.mark.parametrize("translations", ["a\nb\n", "a\nb\n\n\nc\n"])
+def test_uneven_files_are_refused_with_both_counts(write, translations):
+    with pytest.raises(QEError, match=rf"has 3 lines but .* has {translations.count(chr(10))}"):
+        segments(write("t", translations), sources=write("s", "a\nb\nc\n"))
+
+
+SEEDS = [samples.XLIFF_1, samples.XLIFF_2, samples.TMX, json.dumps(OBJECTS), json.dumps(OBJECTS[0]) + "\n[]"]
+SEEDS += [table([("id", "src", "mt"), *ROWS], delimiter=each) for each in ",\t"]
+NOISE = st.binary(max_size=4) | st.sampled_from([b'"', b"\n", b"\r", b"\t", b"<x/>", b"{}", b"[", b"\\ud800", b"null"])
+
+
+@settings(max_examples=600, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.integers(0, len(SEEDS)), st.lists(st.tuples(st.floats(0, 1), st.integers(0, 12), NOISE), min_size=1, max_size=3)
+)
+def test_a_damaged_file_is_read_or_refused_but_never_crashes(write, tmp_path, seed, damage):
+    content = (
+        SEEDS[seed].encode() if SEEDS[seed:] else workbook(tmp_path / "x", S=[["src", "mt"], ["a", "b"]]).read_bytes()
+    )
+    for share, removed, noise in damage:
+        at = int(share * len(content))
+        content = content[:at] + noise + content[at + removed :]
+    try:
+        source = read_input([write("damaged", content)])
+    except QEError as error:
+        assert "damaged" in str(error) or "--" in str(error)
+    else:
+        assert len(list(source.rows())) == source.count > 0
