@@ -1,5 +1,6 @@
 """See where and why a machine translation is wrong, with no reference."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from explainable_qe.core.errors import QEError
@@ -7,15 +8,17 @@ from explainable_qe.core.records import Assessment, Failure, Segment
 
 if TYPE_CHECKING:
     from explainable_qe.estimator import Estimator, load
+    from explainable_qe.formats.reading import read
+    from explainable_qe.formats.writing import write
 
 __version__ = "0.1.0"
-__all__ = ["Assessment", "Estimator", "Failure", "QEError", "Segment", "load"]
+__all__ = ["Assessment", "Estimator", "Failure", "QEError", "Segment", "load", "read", "write"]
+
+# Imported on first use, since `--help` should not wait for torch.
+_MODULES = {"Estimator": "estimator", "load": "estimator", "read": "formats.reading", "write": "formats.writing"}
 
 
 def __getattr__(name: str) -> Any:
-    """These two need torch, which `--help` should not wait for."""
-    if name in ("Estimator", "load"):
-        from explainable_qe import estimator
-
-        return getattr(estimator, name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

@@ -45,16 +45,15 @@ def _spread(estimator: "Estimator", source: Input, done: int, options: dict[str,
     def run(segments: Iterable[Segment | Failure]) -> Iterator[Scored]:
         return map(Scored.of, estimator.assess_many(segments, **options))
 
-    segments = (row.segment for row in source.rows())
     if int(os.environ.get("WORLD_SIZE", 1)) == 1:
-        yield from run(islice(segments, done, None))
+        yield from run(islice(source, done, None))
         return
 
     from accelerate import PartialState
     from accelerate.utils import gather_object
 
     state = PartialState(cpu=estimator.panel.aligner.device.type == "cpu")
-    count, remaining = state.num_processes, islice(segments, max(gather_object([done])), None)
+    count, remaining = state.num_processes, islice(source, max(gather_object([done])), None)
     while block := list(islice(remaining, _ROWS_EACH * count)):
         shares = gather_object([list(run(block[state.process_index :: count]))])
         if state.is_main_process:
@@ -65,8 +64,8 @@ def _spread(estimator: "Estimator", source: Input, done: int, options: dict[str,
 def _key(estimator: "Estimator", source: Input, options: dict[str, bool]) -> str:
     """All that the records depend on."""
     digest = hashlib.sha256(encode([estimator.signature, estimator.max_characters, options]))
-    for row in source.rows():
-        digest.update(encode(vars(row.segment)))
+    for segment in source:
+        digest.update(encode(vars(segment)))
     return digest.hexdigest()
 
 

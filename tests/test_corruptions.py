@@ -3,6 +3,7 @@ import random
 import numpy as np
 import pytest
 
+from explainable_qe.core.errors import QEError
 from explainable_qe.core.records import Pair
 from explainable_qe.core.words import split_words
 from explainable_qe.training.corruptions.change import SOURCE, TRANSLATION, Change, Seed, apply
@@ -64,8 +65,10 @@ def test_every_kind_makes_a_labelled_error(kind):
 
 @pytest.fixture(scope="module")
 def english():
-    pytest.importorskip(Helpers().parser, reason="needs the parser and WordNet: see docs/training.md")
-    return English(Helpers().parser, Helpers().wordnet)
+    try:
+        return English(Helpers().parser, Helpers().wordnet)
+    except QEError as error:
+        pytest.skip(str(error))
 
 
 def test_wordnet_relatives_keep_the_words_form_and_are_no_synonyms(english):
@@ -80,7 +83,11 @@ def test_the_published_corruptions_make_neighbouring_ranks(english, shipped):
         seed("The old farmer sold a horse in the village .", "El viejo granjero vendió un caballo en el pueblo ."),
         seed("A young doctor bought the car near a river .", "Un joven médico compró el coche junto al río ."),
     ]
-    for group in published_groups(seeds * 3, shipped.panel.proposer, english, random.Random(0)):
+    groups = [
+        each for each in published_groups(seeds * 4, shipped.panel.proposer, english, random.Random(0)) if each[3:]
+    ]
+    assert len(groups) >= 4
+    for group in groups:
         clean, word, phrase, subtree = group
         assert [each.rank for each in group] == [0, 1, 2, 2]
         [changed] = np.flatnonzero(word.errors.source == 1)

@@ -149,10 +149,15 @@ class Scheduler(BaseHTTPRequestHandler):
 
 
 # The real `spaces` package forks its worker and pickles for it. Only its waking of CUDA, which is not here, is left out.
-WITHOUT_CUDA = (
-    "import sys, spaces.zero.torch as gpu, spaces.utils as utils; gpu.init = lambda _: None; gpu.move = lambda **_: None;"
-    "utils.self_cgroup_device_path = lambda: '/'; from explainable_qe.cli import main; sys.exit(main())"
-)
+WITHOUT_CUDA = """
+import sys, torch
+torch.version.cuda, torch._C._cuda_init, torch.cuda._is_in_bad_fork = "12.8", None, bool
+import spaces.utils, spaces.zero.torch as gpu
+torch.version.cuda, gpu.init, gpu.move = None, lambda _: None, lambda **_: None
+spaces.utils.self_cgroup_device_path = lambda: "/"
+from explainable_qe.cli import main
+sys.exit(main())
+"""
 
 
 def test_zero_gpu_gets_few_short_calls_and_a_visitor_out_of_quota_keeps_their_work(tiny_models, tiny, tmp_path):

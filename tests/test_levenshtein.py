@@ -102,7 +102,7 @@ def test_each_trunk_learns_to_translate_and_then_to_tag(
     trunk = load_encoder(first.model.encoder, CPU)
     editor = Editor(trunk, load_network(tmp_path / "first", first.model, trunk))
     [written] = editor.translate([trunk.tokenizer.split(split_words("bread drum glass"))])
-    assert trunk.tokenizer.spell(written).replace("▁", " ").split() == ["breado", "drumo", "glasso"]
+    assert trunk.tokenizer.spell(written) == "breado drumo glasso"
 
     chance, triplets = random.Random(0), []
     for words in sentences(600, 2):

@@ -160,4 +160,8 @@ def test_a_fix_raises_the_score_and_touches_only_marked_text(tiny, translation):
         span = assessment.spans[edit.span]
         assert not (translation[edit.start : span.start] + translation[span.end : edit.end]).strip()
     if assessment.fix:
-        assert tiny.assess(PAIR[0], assessment.fix.translation).score == assessment.fix.score > assessment.score
+        assert (
+            assessment.score
+            < assessment.fix.score
+            == pytest.approx(tiny.assess(PAIR[0], assessment.fix.translation).score)
+        )

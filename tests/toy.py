@@ -12,7 +12,7 @@ import tarfile
 import sentencepiece
 import torch
 import transformers
-from tokenizers import Tokenizer, models, pre_tokenizers
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 from transformers import BertConfig, BertModel, PreTrainedTokenizerFast, XLMRobertaConfig, XLMRobertaForMaskedLM
 
 from explainable_qe.training.corpora import mlqe_pe
@@ -48,7 +48,7 @@ def write_encoders(folder):
         *"abcdefghijklmnopqrstuvwxyz.",
     ]
     backend = Tokenizer(models.Unigram([(piece, -1.0) for piece in vocabulary], unk_id=3))
-    backend.pre_tokenizer = pre_tokenizers.Metaspace()
+    backend.pre_tokenizer, backend.decoder = pre_tokenizers.Metaspace(), decoders.Metaspace()
     names = dict(zip(["cls_token", "pad_token", "sep_token", "unk_token", "mask_token"], special, strict=True))
     shape = {"vocab_size": len(vocabulary), "hidden_size": 32, "intermediate_size": 64, "pad_token_id": 1}
     shape |= {"num_hidden_layers": 3, "num_attention_heads": 2}

@@ -14,13 +14,17 @@ from explainable_qe.core.progress import note
 REFUSED, INTERRUPTED = 2, 130
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("explainable-qe", description=qe.__doc__)
     parser.add_argument("--version", action="version", version=qe.__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     for group in (serve, files, training):
         group.add_commands(commands)
-    options = parser.parse_args(arguments)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = build_parser().parse_args(arguments)
     try:
         return options.run(options) or 0
     except BrokenPipeError:  # the reader, such as `head`, has had enough

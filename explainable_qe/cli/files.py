@@ -18,7 +18,7 @@ from explainable_qe.core.comparison import Entry, compare
 from explainable_qe.core.errors import QEError
 from explainable_qe.core.marks import Scored
 from explainable_qe.core.progress import note
-from explainable_qe.core.storage import replacing
+from explainable_qe.core.storage import protect_inputs, replacing
 from explainable_qe.formats.document import Export, Options, Result
 from explainable_qe.formats.jsonl import encode
 from explainable_qe.formats.reading import Input, read_input
@@ -71,9 +71,7 @@ def _input(options: argparse.Namespace) -> Iterator[Input]:
         options.translations
     ):
         raise QEError("Give either a FILE, or parallel text with both -s and -t.")
-    for path in filter(None, (*options.files, options.sources, *(options.translations or ()))):
-        if options.out and options.out.exists() and path.exists() and options.out.samefile(path):
-            raise QEError(f"--out {options.out} is an input. Choose another name.")
+    protect_inputs(options.out, [*options.files, options.sources, *(options.translations or ())])
     chosen = {name: getattr(options, name, None) for name in Options.model_fields}
     with ExitStack() as stack:
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from explainable_qe.cli.options import Commands, add_device, add_estimator, add_models, count, load, reference_samples
 from explainable_qe.core.errors import QEError
 from explainable_qe.core.progress import note
-from explainable_qe.core.storage import write_json, write_text
+from explainable_qe.core.storage import protect_inputs, write_json, write_text
 
 if TYPE_CHECKING:
     from explainable_qe.training.recipe import DataSettings
@@ -131,8 +131,7 @@ def _command(options: argparse.Namespace) -> str:
 def _synthesize(options: argparse.Namespace) -> None:
     if not 0 <= options.source_weight <= 1:
         raise QEError("--source-weight goes from 0 to 1.")
-    if any(path and options.out.exists() and options.out.samefile(path) for path in (options.sources, options.targets)):
-        raise QEError(f"--out {options.out} is an input. Choose another name.")
+    protect_inputs(options.out, [options.sources, options.targets])
 
     from explainable_qe.training.triplets import Synthesis, synthesize
 

@@ -11,6 +11,8 @@ import numpy as np
 from lime.lime_base import LimeBase
 from lime.lime_text import LimeTextExplainer
 
+from explainable_qe.core.ensemble import sigmoid
+from explainable_qe.core.metrics import pearson, pearson_terms, ranks
 from explainable_qe.core.records import Floats, Pair, Text
 from explainable_qe.core.turns import Turns
 from explainable_qe.core.words import splice, split_words
@@ -22,8 +24,8 @@ SEED = 0
 _STRIDE = 6  # words this far apart are proposed in one pass
 _SET_SIZE = 3
 _KERNEL_WIDTH = 0.75
-_MOST_ROUNDS = 2
-_SETTLED = 0.95  # the correlation between two estimates in a row
+_SETTLED = 0.6  # the rank correlation between two estimates in a row
+_CLEAR_GAIN = 5.0  # points
 
 
 class Step(NamedTuple):
@@ -53,10 +55,10 @@ class LimeExplainer:
         for number, rows in enumerate(rounds, 1):
             design = np.vstack([design, rows])
             outcomes += self.score([_perturb(pair, swaps, row) for row in rows])
-            coefficients = np.abs(self._fit(design, outcomes))
-            settled = number == len(rounds) or (number > 1 and _agree(before, coefficients))
-            sizes, before = (np.zeros(len(pair.source)), np.zeros(len(pair.translation))), coefficients
-            for swap, size in zip(swaps, coefficients, strict=True):
+            gains = -self._fit(design, outcomes)  # what replacing each word adds to the score
+            settled = number == len(rounds) or (number > 1 and _agree(before, gains))
+            sizes, before = (np.zeros(len(pair.source)), np.zeros(len(pair.translation))), gains
+            for swap, size in zip(swaps, sigmoid(gains / _CLEAR_GAIN), strict=True):
                 sizes[swap.side][swap.word] = size
             source, words = (_share_out(side, outcomes[0]) for side in sizes)
             yield Step(words, source, 1.0 if settled else number / len(rounds))
@@ -120,16 +122,14 @@ class ReferenceLime:
 
 
 def _rounds(count: int) -> list[Floats]:
-    """Random small sets for a quick first estimate, then every word alone, then sets again while the ranking moves."""
-    chance, rounds = np.random.default_rng(SEED), []
-    for _ in range(_MOST_ROUNDS):
-        sets = np.arange(-(-count // _SET_SIZE))
-        rounds.append((chance.permutation(count) // _SET_SIZE != sets[:, None]).astype(float))
-    return [rounds[0], 1 - np.eye(count), *rounds[1:]]
+    """Random small sets for a quick first estimate, then every word alone, then more sets if the ranking moved."""
+    chance, sets = np.random.default_rng(SEED), np.arange(-(-count // _SET_SIZE))[:, None]
+    first, last = ((chance.permutation(count) // _SET_SIZE != sets).astype(float) for _ in range(2))
+    return [first, 1 - np.eye(count), last]
 
 
 def _agree(before: Floats, after: Floats) -> bool:
-    return not (before.any() and after.any()) or np.ptp(after) == 0 or np.corrcoef(before, after)[0, 1] >= _SETTLED
+    return len(after) < 3 or bool(pearson(pearson_terms(ranks(before), ranks(after)).sum(0)) >= _SETTLED)
 
 
 def _perturb(pair: Pair, swaps: list[Swap], kept: Floats) -> Pair:
@@ -141,7 +141,7 @@ def _perturb(pair: Pair, swaps: list[Swap], kept: Floats) -> Pair:
 
 
 def _share_out(sizes: Floats, score: float) -> Floats:
-    """Coefficients as values from 0 to 1: a side's words share the points that the sentence lost, by their size.
+    """Blame as values from 0 to 1: a side's words share the points that the sentence lost, by their blame.
 
     The rule has no fitted parameter, so LIME stays free of word labels.
     """

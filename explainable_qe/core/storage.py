@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,11 @@ def replacing(path: Path) -> Iterator[Path]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def protect_inputs(out: Path | None, inputs: Iterable[Path | None]) -> None:
+    if out and out.exists() and any(path and path.exists() and out.samefile(path) for path in inputs):
+        raise QEError(f"{out} is an input. Choose another name for the output.")
 
 
 def write_text(path: Path, text: str) -> None:

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
 from explainable_qe.core.errors import QEError
 from explainable_qe.core.limits import Limits
 from explainable_qe.core.records import Failure, Segment
+from explainable_qe.core.settings import validate
 from explainable_qe.formats.columns import ColumnError
 from explainable_qe.formats.delimited import open_delimited
 from explainable_qe.formats.document import Document, Options, Row
@@ -26,6 +28,10 @@ class Input:
     options: Options
     count: int
     columns: list[str]
+    paths: list[Path]
+
+    def __iter__(self) -> Iterator[Segment | Failure]:
+        return (row.segment for row in self.rows())
 
     def rows(self) -> Iterator[Row]:
         """One system after another."""
@@ -52,6 +58,12 @@ class Input:
             sources = {row.segment.source.strip() for row in rows if row and isinstance(row.segment, Segment)}
             if None in rows or len(sources) > 1:
                 raise QEError(f"The systems' sources differ at segment {number}. Give the same ones, in one order.")
+
+
+def read(*files: str | Path, sources: str | Path | None = None, **options: Any) -> Input:
+    """The segments of any format that `score` reads. `options` are those of its command line."""
+    paths = [Path(file) for file in files]
+    return read_input(paths, Path(sources) if sources else None, validate(Options, options, "An option"))
 
 
 def read_input(
@@ -87,7 +99,7 @@ def read_input(
         if not sound:
             cause = f" Line {first_fault.line}: {first_fault.error}" if first_fault else ""
             raise ColumnError(f"{document.path} has no segment that can be read.{cause}", list(columns))
-    return Input(documents, options, count, list(columns))
+    return Input(documents, options, count, list(columns), [*files, *filter(None, [sources])])
 
 
 def _open(path: Path, options: Options, limits: Limits) -> list[Document]:

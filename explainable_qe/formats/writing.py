@@ -1,15 +1,19 @@
 """The formats that results can be written in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from explainable_qe.core.errors import QEError
+from explainable_qe.core.marks import Scored
+from explainable_qe.core.records import Assessment, Failure
+from explainable_qe.core.storage import protect_inputs, replacing
 from explainable_qe.formats import xliff
 from explainable_qe.formats.delimited import write_delimited
-from explainable_qe.formats.document import Document, Export
+from explainable_qe.formats.document import Document, Export, Result
 from explainable_qe.formats.jsonl import write_comet, write_jsonl
+from explainable_qe.formats.reading import Input
 from explainable_qe.formats.report import write_report
 from explainable_qe.formats.shared_tasks import write_eval4nlp, write_mqm, write_wmt
 
@@ -57,3 +61,16 @@ def objection(name: str, documents: list[Document]) -> str | None:
     if name == "xliff" and documents[0].kind != xliff.KIND:
         return "XLIFF is written into a copy of an XLIFF input. For this input, choose another format."
     return None
+
+
+def write(path: str | Path, source: Input, results: Iterable[Assessment | Failure], format: str | None = None) -> None:
+    """Write a result for each of `source`'s segments, in the format that is named or that the suffix implies."""
+    name = format or format_of(Path(path))
+    if name not in FORMATS:
+        raise QEError(f"There is no format {name!r}. Choose from: {', '.join(FORMATS)}.")
+    if cause := objection(name, source.documents):
+        raise QEError(cause)
+    protect_inputs(Path(path), source.paths)
+    rows = (Result(row, *Scored.of(result)) for row, result in zip(source.rows(), results, strict=True))
+    with replacing(Path(path)) as partial, partial.open("wb") as file:
+        FORMATS[name].write(Export(source.documents, source.columns, rows), file)

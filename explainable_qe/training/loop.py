@@ -10,8 +10,8 @@ from statistics import fmean
 from typing import Any
 
 import torch
-from accelerate import Accelerator
-from accelerate.utils import set_seed
+from accelerate import PartialState
+from accelerate.utils import reduce, set_seed
 from transformers import get_linear_schedule_with_warmup
 
 from explainable_qe.core.errors import QEError
@@ -58,13 +58,13 @@ def train(
     saved = _read_checkpoint(out, identity, start)
     earlier_runs = saved["earlier_runs"] if saved else _earlier_runs(start, recipe.model)
     hardware = choose_device(device)
-    mixed = "bf16" if training_precision(hardware) == torch.bfloat16 else "no"
-    accelerator = Accelerator(cpu=hardware.type == "cpu", mixed_precision=mixed, device_placement=False)
+    processes = PartialState(cpu=hardware.type == "cpu")
+    autocast = torch.autocast(hardware.type, torch.bfloat16, enabled=training_precision(hardware) == torch.bfloat16)
     sources = Sources(data, recipe.helpers, hardware)
     groups, dev = sources.prepare(recipe)
     encoder = sources.encoder(recipe.model.encoder)
     del sources  # and its helper models
-    batches = _plan_batches(groups, encoder, settings, accelerator)
+    batches = _plan_batches(groups, encoder, settings, processes)
     checks = {round(len(batches) * (check + 1) / settings.dev_checks) for check in range(settings.dev_checks)}
 
     set_seed(settings.seed)
@@ -84,9 +84,9 @@ def train(
         return torch.stack(terms).sum()
 
     def keep_if_best(step: int, best: dict[str, float]) -> dict[str, float]:
-        with accelerator.autocast():
+        with autocast:
             scores = dev_scores(network, encoder, dev, settings.batch_tokens)
-        if not accelerator.is_main_process:
+        if not processes.is_main_process:
             return scores
         note(f"step {step}: " + ", ".join(f"{name} {value:.3f}" for name, value in scores.items()))
         if best and fmean(scores.values()) <= fmean(best.values()):
@@ -108,7 +108,7 @@ def train(
         best = keep_if_best(0, best)  # so that going on never ends with a worse model
 
     def save_checkpoint(step: int) -> None:
-        if not accelerator.is_main_process:
+        if not processes.is_main_process:
             return
         state = {"weights": trained, "optimizer": optimizer.state_dict(), "schedule": schedule.state_dict()}
         with replacing(out / CHECKPOINT) as partial:
@@ -118,11 +118,11 @@ def train(
 
     save_checkpoint(done)
     for step, batch in enumerate(track(batches[done:], "Training", len(batches), done), done + 1):
-        with accelerator.autocast():
+        with autocast:
             value = loss(step, batch)
         value.backward()
-        if accelerator.num_processes > 1:
-            _average_gradients(accelerator, list(trained.values()))
+        if processes.num_processes > 1:
+            _average_gradients(list(trained.values()))
         torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
         optimizer.step()
         schedule.step()
@@ -131,9 +131,9 @@ def train(
             best = keep_if_best(step, best)
         if step in checks or step % CHECKPOINT_STEPS == 0:
             save_checkpoint(step)
-    if accelerator.is_main_process:
+    if processes.is_main_process:
         (out / CHECKPOINT).unlink()
-    accelerator.end_training()
+    processes.destroy_process_group()
     return best
 
 
@@ -145,16 +145,16 @@ def describe(recipe: Recipe) -> dict[str, Any]:
     return {"data": data, "training": recipe.training.model_dump()}
 
 
-def _average_gradients(accelerator: Accelerator, parameters: list[torch.nn.Parameter]) -> None:
+def _average_gradients(parameters: list[torch.nn.Parameter]) -> None:
     """By hand, since a step runs the network several times and leaves some heads unused, which DDP cannot follow."""
     own = [torch.zeros_like(each) if each.grad is None else each.grad for each in parameters]
-    mean = accelerator.reduce(torch.cat([gradient.flatten() for gradient in own]), "mean")
+    mean = reduce(torch.cat([gradient.flatten() for gradient in own]), "mean")
     for parameter, gradient in zip(parameters, mean.split([each.numel() for each in parameters]), strict=True):
         parameter.grad = gradient.view_as(parameter)
 
 
 def _plan_batches(
-    groups: list[Group], encoder: Encoder, settings: TrainingSettings, accelerator: Accelerator
+    groups: list[Group], encoder: Encoder, settings: TrainingSettings, processes: PartialState
 ) -> list[list[Group]]:
     """This process's batch for each step. With no dropout, the seed and the step are all that a resumed run needs."""
     sized = [(group, [encoder.tokenizer.size(example.pair) for example in group]) for group in groups]
@@ -166,8 +166,8 @@ def _plan_batches(
     shuffler = random.Random(settings.seed)
     order = [item for _ in range(settings.epochs) for item in shuffler.sample(fitting, len(fitting))]
     batches = [[group for group, _ in batch] for batch in by_tokens(order, lambda item: item[1], settings.batch_tokens)]
-    count = accelerator.num_processes  # the last step wraps round, so that every process has one
-    return [batches[(first + accelerator.process_index) % len(batches)] for first in range(0, len(batches), count)]
+    count = processes.num_processes  # the last step wraps round, so that every process has one
+    return [batches[(first + processes.process_index) % len(batches)] for first in range(0, len(batches), count)]
 
 
 def _read_checkpoint(out: Path, identity: dict[str, Any], start: Path | None) -> dict[str, Any] | None:

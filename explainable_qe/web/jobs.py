@@ -38,14 +38,15 @@ _PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 class _Json(Response):
     media_type = "application/json"
 
-    def __init__(self, content: Any, status_code: int = 200) -> None:
-        super().__init__(encode(content), status_code, _PRIVATE)
+    def render(self, content: Any) -> bytes:
+        return encode(content)
 
 
-async def _guard(request: Request) -> AsyncIterator[None]:
+async def _guard(request: Request, response: Response) -> AsyncIterator[None]:
     """Gradio's login, ZeroGPU's visitor, and our errors as answers."""
     if request.app.auth is not None and await request.app.get_current_user(request) is None:
         raise HTTPException(401, "Reload the page, and log in again.")
+    response.headers.update(_PRIVATE)
     LocalContext.request.set(gr.Request(request))
     try:
         yield
@@ -147,7 +148,7 @@ class Jobs:
         n: Annotated[int | None, Body(lt=2**31)] = None,
         step: Annotated[int, Body()] = 0,
     ) -> Any:
-        return _Json(queue.view(self.store.job(name), chosen, n, step))
+        return queue.view(self.store.job(name), chosen, n, step)
 
     def save(self, name: str, n: int, review: Review, version: Annotated[int, Body()]) -> Any:
         if len(review.post_edit or "") > self.limits.characters:
@@ -159,7 +160,7 @@ class Jobs:
         job = self.store.job(name)
         result = job.result(n)
         if isinstance(result.row.segment, Failure) or result.post_edit is None:
-            return _Json(None)
+            return None
         assessment = self.backend.assess(replace(result.row.segment, translation=result.post_edit))
         marks = [mark.model_dump() for mark in marks_of(assessment)]
         job.keep_rescored(n, rescored := {"text": result.post_edit, "score": assessment.score, "marks": marks})

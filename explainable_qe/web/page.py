@@ -1,5 +1,6 @@
 """The whole page, its /assess endpoint, and the settings it is served with."""
 
+import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
@@ -34,6 +35,9 @@ class Server:
     def __init__(self, estimator: Estimator, hosting: Hosting) -> None:
         self.backend, self.hosting = Backend(estimator), hosting
         self.jobs, self._slow_calls = Jobs(self.backend, hosting), threading.Semaphore(_SLOW_API_CALLS)
+        # Even with monitoring off, Gradio tabulates its last 10,000 events after each new one.
+        os.environ.setdefault("GRADIO_ANALYTICS_MAX_EVENTS", "100")
+        os.environ.setdefault("GRADIO_ANALYTICS_CACHE_FREQUENCY", "1000000")
         self.page = gr.Blocks(title="explainable-qe", analytics_enabled=False, delete_cache=(3600, 3600))
         with self.page:
             gr.HTML(_HEADER, apply_default_css=False)

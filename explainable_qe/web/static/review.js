@@ -40,7 +40,7 @@ customElements.define("qe-review", class extends JobTab {
 
   async openJob() {
     const { categories, limits } = this.home;
-    Object.assign(this, { chosen: {}, history: [], steps: Promise.resolve(), touched: false });
+    Object.assign(this, { chosen: {}, history: [], steps: Promise.resolve(), touched: false, trouble: null, latest: new Map() });
     this.pane = new SegmentPane({
       categories,
       longest: limits.characters,
@@ -188,7 +188,7 @@ customElements.define("qe-review", class extends JobTab {
     this.view = view;
     this.pane.node.hidden = !view;
     this.nodes.empty.textContent = view ? "" : this.status?.scored ? "No segment matches." : "The first segments are being scored…";
-    if (!this.outbox.conflict) fill(this.nodes.alert);
+    if (!this.trouble) fill(this.nodes.alert);
     if (view) {
       // What the server has not confirmed yet, or confirmed after it answered, is still the reviewer's latest.
       const overtaken = (this.outbox.versions.get(view.n) ?? 0) > view.version;
@@ -210,13 +210,11 @@ customElements.define("qe-review", class extends JobTab {
     queue.scrollTop = (queue.querySelector("[aria-current]")?.offsetTop ?? 0) - 110;
   }
 
-  latest = new Map(); // this tab's last review of each segment
-
   save(view, review, sameStep = false) {
     if (!sameStep) this.history.push({ n: view.n, review: view.review });
     this.touched = true;
     view.review = review;
-    this.latest.set(view.n, review);
+    this.latest.set(view.n, review); // this tab's last review of each segment
     view.seen ??= view.version;
     this.outbox.put(view.n, review, view.seen);
   }
@@ -251,6 +249,10 @@ customElements.define("qe-review", class extends JobTab {
     const { pending, away, conflict, versions } = this.outbox;
     const { saved, alert } = this.nodes;
     saved.textContent = !pending.size ? (versions.size ? "Saved" : "") : away || conflict ? "Not saved" : "Saving…";
+    // Redrawn only when it changes, so that a button is not replaced between a press and its release.
+    const trouble = conflict ? conflict[1].fault : pending.size > 0 && away;
+    if (trouble === this.trouble || !(trouble || this.trouble)) return;
+    this.trouble = trouble;
     if (conflict) {
       const [n, { fault }] = conflict;
       const settle = (mine) => () => this.later(async () => {
@@ -258,12 +260,11 @@ customElements.define("qe-review", class extends JobTab {
         await this.go(n);
       });
       fill(alert, refusal(`${fault.message} Your change to it is not saved. `, button("Keep mine", settle(true)), " ", button("Take the other", settle(false))));
-    } else if (pending.size && away) {
+    } else if (trouble) {
       fill(alert, refusal(`${away} Your changes are kept in this browser, and will be saved as soon as they can be.`));
-    } else if (this.wasTroubled) {
+    } else {
       fill(alert);
     }
-    this.wasTroubled = Boolean(conflict || (pending.size && away));
   }
 
   async export(kind) {
