@@ -120,7 +120,8 @@ def test_a_journal_of_other_rows_is_not_trusted(score, write, tmp_path):
 def test_a_full_disk_keeps_the_old_output_and_names_the_remedy(tiny_models, write, tmp_path):
     path, out = toy_file(tmp_path / "in.jsonl", 200), write("out.jsonl", "earlier")
     result = run_python(
-        "import resource; from explainable_qe.cli import main; resource.setrlimit(resource.RLIMIT_FSIZE, (50_000,) * 2);"
+        "import resource; from explainable_qe.cli import main;"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (50_000,) * 2);"
         f"raise SystemExit(main(['score', '{path}', '--out', '{out}', '--models', '{tiny_models}']))"
     )
     assert (result.returncode, out.read_text()) == (2, "earlier")
@@ -130,7 +131,7 @@ def test_a_full_disk_keeps_the_old_output_and_names_the_remedy(tiny_models, writ
 def test_a_terminal_gets_a_summary_with_the_worst_segments_and_no_commands(tiny_models, write, monkeypatch):
     path = write("in.tsv", "src\tmt\napple bread cloud drum\tappleo zorp cloudo drumo\napple\t\x1b[2Jappleo\n")
     ours, theirs = pty.openpty()
-    with open(theirs, "w") as terminal:
+    with os.fdopen(theirs, "w") as terminal:
         monkeypatch.setattr(sys, "stdout", terminal)
         monkeypatch.setattr(sys, "stderr", terminal)
         assert main(["score", str(path), "--models", str(tiny_models)]) == 0

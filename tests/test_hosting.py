@@ -148,7 +148,7 @@ class Scheduler(BaseHTTPRequestHandler):
         pass
 
 
-# The real `spaces` package forks its worker and pickles for it. Only its waking of CUDA, which is not here, is left out.
+# The real `spaces` package forks its worker and pickles for it. Only CUDA, which is not here, is left out.
 WITHOUT_CUDA = """
 import sys, torch
 torch.version.cuda, torch._C._cuda_init, torch.cuda._is_in_bad_fork = "12.8", None, bool

@@ -88,17 +88,18 @@ def own_rows(count, label):
 
 
 @pytest.mark.parametrize(
-    ("recipe", "component", "label"),
+    ("component", "label"),
     [
-        ("first", "levenshtein", lambda row: {"Post-edit": " ".join(row[2])}),
-        ("transquest", "transquest", lambda row: {"score": toy.quality(row[3])}),
+        ("levenshtein", lambda row: {"Post-edit": " ".join(row[2])}),
+        ("transquest", lambda row: {"score": toy.quality(row[3])}),
     ],
 )
 def test_a_model_trained_on_the_users_file_is_served_and_tuned(
-    lab, tiny_models, tiny, tmp_path, recipe, component, label
+    lab, tiny_models, tiny, write, tmp_path, component, label
 ):
     path, own = toy.write_rows(tmp_path / "own.jsonl", own_rows(400, label)), tmp_path / "own"
-    assert main(["train", str(lab / f"{recipe}.toml"), "--file", str(path), "--out", str(own)]) == 0
+    recipe = write("own.toml", toy.recipe_text(lab, component, epochs=10))
+    assert main(["train", str(recipe), "--file", str(path), "--out", str(own)]) == 0
     assert str(tmp_path) not in json.dumps(json.loads((own / "config.json").read_text())["runs"])
     served = qe.load(models=[tiny_models, own])
     faulty, sound = (

@@ -50,7 +50,7 @@ def test_a_tsvs_quotation_marks_are_text_unless_a_spreadsheet_wrote_them(write):
 
 def test_columns_named_after_languages(write):
     path = write("in.csv", "No,de-DE,en,fr\n1,Haus,house,maison\n")
-    with pytest.raises(QEError, match='Both "en" and "fr" could be the translation. Choose with --translation-column'):
+    with pytest.raises(QEError, match=r'"en" and "fr" could be the translation.*--translation-column'):
         segments(path)
     [row] = segments(path, target_language="fr")
     assert (row.source, row.translation, row.source_language, row.target_language) == ("Haus", "maison", "de", "fr")
@@ -88,7 +88,7 @@ def test_workbooks(tmp_path):
     rows = [["A title"], [], [None, "Id", "Source", "MT"], [None, *ROWS[0]], [], [None, 8, "NA", "null"]]
     assert texts(workbook(tmp_path / "a.xlsx", Notes=[["read me"]], Data=rows)) == ROWS
     path = workbook(tmp_path / "b.xlsx", One=rows, Two=[["src", "mt"], [1.5, True]])
-    with pytest.raises(QEError, match="One, Two. Choose with --sheet"):
+    with pytest.raises(QEError, match=r"One, Two\. Choose with --sheet"):
         segments(path)
     assert texts(path, sheet="two") == [("1", "1.5", "TRUE")]
 
@@ -137,7 +137,7 @@ def test_xliff_gives_ids_languages_and_text_without_its_tags(write, content, ids
 
 def test_tmx_with_several_languages_needs_one_chosen(write):
     path = write("in.tmx", samples.TMX.replace("UTF-8", "UTF-16").encode("utf-16"))
-    with pytest.raises(QEError, match="translates into de-DE, fr. Choose with --target-language"):
+    with pytest.raises(QEError, match=r"translates into de-DE, fr\. Choose with --target-language"):
         segments(path)
     assert texts(path, target_language="de") == [("t1", "apple bread", "appleo breado")]
 
@@ -207,3 +207,30 @@ def test_a_damaged_file_is_read_or_refused_but_never_crashes(write, tmp_path, se
         assert "damaged" in str(error) or "--" in str(error)
     else:
         assert len(list(source.rows())) == source.count > 0
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("a.json", '{"source": "en", "by": [{"n": 1}], "rows": [{"src": "a", "mt": null}]}', [("a", "")]),
+        ("b.jsonl", '{"en": "a", "de": "b"}\n{"de": "d", "en": "c"}', [("a", "b"), ("c", "d")]),
+        ("c.jsonl", '{"translation": {"en": "a", "de": "b"}}', [("a", "b")]),
+        ("d.csv", "en,id\nhouse,rumah", [("house", "rumah")]),
+        ("e.tsv", "src\tmt\nHi\rthere\tHallo\n", [("Hi\rthere", "Hallo")]),
+        ("f.tsv", "src\tmt\rHi\tHallo\r", [("Hi", "Hallo")]),
+        (
+            "g.tsv",
+            'system\trater\tsource\ttarget\tcategory\tseverity\tqe_score\ns\tr\t"a"\t<v>b</v>\t\t\t1',
+            [('"a"', "b")],
+        ),
+    ],
+)
+def test_further_shapes(write, name, content, expected):
+    assert [row[1:] for row in texts(write(name, content))] == expected
+
+
+def test_a_row_of_words_that_are_also_language_codes_is_no_header(write):
+    path = write("in.csv", "Yes,Ja\nIt,Es\nTree,Baum\n")
+    assert len(segments(path, source_column="1", translation_columns=("2",))) == 3
+    with pytest.raises(QEError, match="It has no source"):
+        segments(path)

@@ -12,15 +12,18 @@ from pathlib import Path
 import pytest
 from serving import until
 
+from explainable_qe.core import turns as turns_module
 from explainable_qe.core.errors import QEError
 from explainable_qe.core.limits import Limits
 from explainable_qe.core.marks import Mark, Review, Scored
 from explainable_qe.core.turns import Turns
+from explainable_qe.formats.document import Options
 from explainable_qe.formats.writing import FORMATS
 from explainable_qe.review import queue, upload
 from explainable_qe.review.job import DATABASE, FILES, Job
 from explainable_qe.review.scorer import Scorer
 from explainable_qe.review.store import Store
+from explainable_qe.training.corpora import own
 
 ROWS = "src\tmt\n" + "".join(f"apple bread {n}\t{'appleo zorp' if n % 3 else ''}\n" for n in range(70)) + "\tx\n"
 
@@ -92,7 +95,7 @@ def test_a_full_disk_refuses_a_save_and_keeps_the_last(job):
     before = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (40_000, before[1]))
     try:
-        with pytest.raises(QEError, match="What was saved is kept. Free some disk space"):
+        with pytest.raises(QEError, match=r"What was saved is kept\. Free some disk space"):
             job.save(1, Review(marks=(), post_edit="x" * 90_000), 1)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
@@ -123,7 +126,7 @@ def test_a_version_1_job_opens_whole_and_a_newer_one_is_refused(tmp_path):
     assert json.loads((tmp_path / "jsonl").read_text().splitlines()[0])["words"][1] == [7, 11]
     with closing(sqlite3.connect(job.folder / DATABASE)) as database:
         database.execute("PRAGMA user_version = 2")
-    with pytest.raises(QEError, match="format version 2. Upgrade"):
+    with pytest.raises(QEError, match=r"format version 2\. Upgrade"):
         job.info()
 
 
@@ -158,3 +161,33 @@ def test_a_single_pair_waits_for_one_batch_at_most():
     for thread in threads:
         thread.join()
     assert order == ["single"] * 2 + ["file"] * 3
+
+
+def test_nobody_sleeps_for_good_when_patience_runs_out_between_turns(monkeypatch):
+    monkeypatch.setattr(turns_module, "_PATIENCE", 0.05)
+    turns, order = Turns(), []
+
+    def slow():
+        with turns.take():
+            order.append("file")
+
+    with turns.hurry():
+        threading.Thread(target=slow, daemon=True).start()
+        until(lambda: order, 10)
+
+
+@pytest.mark.parametrize("kind", ["jsonl", "csv"])
+def test_a_partial_review_of_a_chosen_column_trains_on_that_column(store, tiny, tmp_path, kind):
+    job = store.create()
+    upload.place_for(job, "in.csv").write_text(
+        "source,translation,mt\napple bread,appleo breado,zorp\n,a,b\ndrum,c,d\n"
+    )
+    job.fill(upload.read(job, upload.Choices(options=Options(translation_columns=("mt",))), store.limits), False)
+    job.add_scores(dict(zip(rows := job.unscored(2), score_with(tiny)(rows.values()), strict=True)))
+    job.save(1, Review(marks=(Mark(source=(0, 5), severity="major", state="added"),), done=True), 0)
+    with (tmp_path / f"out.{kind}").open("wb") as file:
+        FORMATS[kind].write(job.export(), file)
+    [example] = own.read(tmp_path / f"out.{kind}", labelled=True)
+    assert (example.pair.translation.raw, example.errors.source.tolist()) == ("zorp", [1, 0])
+    assert str(example.errors.gaps.tolist()) == "[nan, nan]"
+    assert "appleo breado" in (tmp_path / f"out.{kind}").read_text()

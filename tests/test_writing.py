@@ -16,6 +16,7 @@ from lxml import etree, html
 
 from explainable_qe.core.marks import Mark, Review, Scored, runs
 from explainable_qe.formats.document import Export, Result
+from explainable_qe.formats.markup import rewrite
 from explainable_qe.formats.reading import read_input
 from explainable_qe.formats.writing import FORMATS
 
@@ -187,3 +188,17 @@ def test_overlapping_marks_print_the_text_once():
         ("f", None),
         ("", "minor"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("Jetzt <g>Speichern</g> klicken", "Klicken Sie auf Speichern", "Klicken Sie auf <g>Speichern</g>"),
+        ("Hallo <x/>", "Hallo !", "Hallo <x/>!"),
+        ("<mrk/>", "Hallo.", "<mrk>Hallo.</mrk>"),
+        ("<mrk>Hallo</mrk>", "Hallo du", "<mrk>Hallo du</mrk>"),
+    ],
+)
+def test_inline_tags_follow_their_words(old, new, expected):
+    rewrite(target := etree.fromstring(f"<t>{old}</t>"), new)
+    assert etree.tostring(target).decode() == f"<t>{expected}</t>"

@@ -16,8 +16,11 @@ from explainable_qe import scoring
 from explainable_qe.cli.options import Commands, add_estimator, load, reference_samples
 from explainable_qe.core.comparison import Entry, compare
 from explainable_qe.core.errors import QEError
+from explainable_qe.core.limits import Limits
 from explainable_qe.core.marks import Scored
 from explainable_qe.core.progress import note
+from explainable_qe.core.records import Failure
+from explainable_qe.core.segments import to_pair
 from explainable_qe.core.storage import protect_inputs, replacing
 from explainable_qe.formats.document import Export, Options, Result
 from explainable_qe.formats.jsonl import encode
@@ -120,6 +123,8 @@ def _score(options: argparse.Namespace) -> int:
     with _input(options) as source:
         if cause := objection(kind, source.documents):
             raise QEError(cause)
+        if kind in ("wmt", "eval4nlp"):
+            _need_every_row(source, options.max_characters or Limits.read().characters)
         journal = out and out.resolve().with_name(f".{out.resolve().name}.resume")
         if journal:
             journal.parent.mkdir(parents=True, exist_ok=True)
@@ -146,6 +151,16 @@ def _score(options: argparse.Namespace) -> int:
         print_summary(tally, sys.stderr)
         note(f"\nWrote {out}." if out else "\nTo keep every record, give --out, or send the output to a file.")
     return SOME_ROWS_FAILED if tally.failed else 0
+
+
+def _need_every_row(source: Input, max_characters: int) -> None:
+    for segment in source:
+        try:
+            if isinstance(segment, Failure):
+                raise QEError(segment.error)
+            to_pair(segment, True, max_characters)
+        except QEError as error:
+            raise QEError(f"{source.paths[0]}, line {segment.line}: {error} A submission needs every row.") from error
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from explainable_qe.core.records import Floats
 
 _RESAMPLES = 1000
 _SHOWN = 10
+MOST_SYSTEMS = 12  # each two of them are tested
 
 
 class Entry(NamedTuple):

@@ -37,7 +37,9 @@ class Turns:
         with self._changed:
             self._queue.append(me)
             try:
-                self._changed.wait_for(lambda: not self._busy and self._next() == me)
+                # Whose turn it is also changes with the clock, which notifies nobody.
+                while not self._changed.wait_for(lambda: not self._busy and self._next() == me, _PATIENCE / 20):
+                    pass
             finally:
                 self._queue.remove(me)
             self._busy = True

@@ -64,9 +64,16 @@ def find_roles(columns: tuple[str, ...], options: Options) -> list[Roles] | None
             free = [column for column in columns if column not in taken]
             exact = [column for column in free if plain(column) in names]
             own = [column for column in exact if plain(column) == names[0]]
-            found[role] = own or exact or [column for column in free if _stem(column) in names and role in _OPTIONS]
+            ours = [column for column in free if column == f"qe_{role}"]  # from an export whose columns were chosen
+            found[role] = (
+                ours or own or exact or [column for column in free if _stem(column) in names and role in _OPTIONS]
+            )
     if not (found["source"] and found["translation"]):
         _by_language(found, columns, options)
+    if (
+        len(columns) == 2 and "id" in columns and any(map(language_of, columns)) and not any(chosen.values())
+    ):  # Indonesian
+        return [{"source": columns[0], "translation": columns[1]}]
     if not (found["source"] and found["translation"]):
         return None
     for role, option in _OPTIONS.items():
@@ -108,7 +115,8 @@ def missing_columns(columns: Sequence[str], options: Options) -> str:
     listed = ", ".join(f'"{name[:40]}"' for name in columns[:12])
     if absent := [name for name in wanted if not _chosen(name, columns)]:
         return f'It has no column "{absent[0]}", only {listed}.'
-    role = "translation" if any(_stem(column) in _NAMES["source"] for column in columns) else "source"
+    has_source = options.source_column or any(_stem(column) in _NAMES["source"] for column in columns)
+    role = "translation" if has_source else "source"
     return f"It has no {role} among {listed}. Name one {', '.join(_NAMES[role][:3])}, or give {_OPTIONS[role]}."
 
 

@@ -15,6 +15,7 @@ from explainable_qe.core.errors import QEError
 from explainable_qe.formats.document import Document, Export, Options
 from explainable_qe.formats.table import (
     HEADER_WITHIN,
+    MQM_COLUMNS,
     SCORE,
     Header,
     Line,
@@ -25,7 +26,7 @@ from explainable_qe.formats.table import (
     table_columns,
     table_documents,
 )
-from explainable_qe.formats.text import find_encoding, read_lines
+from explainable_qe.formats.text import find_encoding, read_lines, without_ending
 
 _SEPARATORS = {"\t": "TSV", ",": "CSV", ";": "CSV with semicolons", "|": "CSV with bars"}
 # What a spreadsheet would run. An apostrophe in front keeps it text, and reading our export takes that off again.
@@ -63,16 +64,22 @@ def _top(path: Path, encoding: str, separator: str) -> list[Line]:
 def _lines(
     path: Path, encoding: str, separator: str, quoted: bool, skipped: int, unescape: bool = False
 ) -> Iterator[Line]:
+    def unescaped(cells: list[str]) -> list[str]:
+        return [cell[1:] if unescape and cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
+
+    if not quoted and len(list(islice(read_lines(path, encoding), 2))) > 1:  # so a CR alone is no line's end
+        for number, line in islice(enumerate(read_lines(path, encoding), 1), skipped, None):
+            yield number, unescaped(without_ending(line).split(separator))
+        return
     lines = islice(read_lines(path, encoding, newline=""), skipped, None)
     # "a, b" with a space after each comma in the header is a layout, and its quotation marks come after that space.
     padded = separator != "\t" and any(f"{separator} " in line for line in _header_line(path, encoding, skipped))
-    reader = csv.reader(
-        lines, delimiter=separator, quotechar='"' if quoted else None, strict=True, skipinitialspace=padded
-    )
+    quote = '"' if quoted else None
+    reader = csv.reader(lines, delimiter=separator, quotechar=quote, strict=True, skipinitialspace=padded)
     start = skipped + 1
     try:
         for cells in reader:
-            yield start, [cell[1:] if unescape and cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells]
+            yield start, unescaped(cells)
             start = skipped + reader.line_num + 1
     except csv.Error as error:
         raise QEError(
@@ -87,6 +94,8 @@ def _header_line(path: Path, encoding: str, number: int) -> list[str]:
 
 def _is_quoted(path: Path, encoding: str, header: Header) -> bool:
     """TSV's quotation marks are text, unless all of them are where a spreadsheet would put them and one must be."""
+    if set(header.columns) >= MQM_COLUMNS:
+        return False
     if SCORE in header.columns or any(line.startswith('"') for line in _header_line(path, encoding, header.line)):
         return True
     must_be = False

@@ -2,14 +2,15 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from explainable_qe.core.errors import QEError
-from explainable_qe.core.records import Failure
-from explainable_qe.formats.columns import ColumnError, find_roles, missing_columns, to_segment
+from explainable_qe.core.records import Failure, Segment
+from explainable_qe.formats.columns import ColumnError, Roles, find_roles, missing_columns, to_segment
 from explainable_qe.formats.document import Document, Export, Options, Result, Row
 from explainable_qe.formats.table import POST_EDIT, REVIEW
 from explainable_qe.formats.text import find_encoding, read_lines
@@ -19,7 +20,8 @@ Objects = Callable[[], Iterable[tuple[int, Any]]]
 
 # JSON allows these bare, but many programs would take them for the end of the line.
 _LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
-_INPUT_FIELDS = ("id", "source", "translation", "source_language", "target_language")
+_INPUT_FIELDS = ("id", "source", "translation", "source_language", "target_language", "system")
+_LOOKED_AT = 100  # objects, for one whose keys can be read
 
 
 def _parse(text: str) -> Any:
@@ -41,72 +43,86 @@ def open_json(path: Path, options: Options) -> list[Document]:
     if not (len(top) == 2 and isinstance(top[0], dict)):
         whole = _parse("".join(read_lines(path, encoding)))
         if not isinstance(whole, Exception):
-            systems = {name: partial(enumerate, items, 1) for name, items in _lists(whole, str(path)).items()}
+            systems = {name: partial(enumerate, items, 1) for name, items in _lists(whole, str(path), options).items()}
         elif top and isinstance(top[0], json.JSONDecodeError) and top[0].doc.strip()[-1:] in "[{":
             raise QEError(f"{path} is not valid JSON: {whole}.")
 
     documents = []
     for name, objects in systems.items():
-        first = next((value for _, value in islice(objects(), 100) if isinstance(value, dict)), {})
-        try:
-            roles = find_roles(tuple(_cells(first)), options) or [{}]
-        except ColumnError:
-            roles = [{}]  # each row says so for itself
-        for index, each in enumerate(roles):
-            rows = partial(_rows, objects, options, index)
-            title = each["translation"] if roles[1:] else name if len(systems) > 1 else str(path)
-            documents.append(Document(path, "JSON", rows, title, encoding, each))
+        every_roles = _first_roles((value for _, value in objects()), options) or [{}]
+        for index, roles in enumerate(every_roles):
+            title = roles["translation"] if every_roles[1:] else name if len(systems) > 1 else str(path)
+            documents.append(
+                Document(path, "JSON", partial(_rows, objects, options, roles, index), title, encoding, roles)
+            )
     return documents
 
 
-def _lists(whole: Any, name: str) -> dict[str, list[Any]]:
+def _first_roles(values: Iterable[Any], options: Options) -> list[Roles] | None:
+    for value in islice(values, _LOOKED_AT):
+        with suppress(ColumnError):  # each such row will say so for itself
+            if isinstance(value, dict) and (roles := find_roles(tuple(_cells(value)), options)):
+                return roles
+    return None
+
+
+def _lists(whole: Any, name: str, options: Options) -> dict[str, list[Any]]:
     """A list of segments, one segment, lists of segments by name as COMET writes them, or columns as lists."""
     if not isinstance(whole, dict):
         return {name: whole if isinstance(whole, list) else [whole]}
     lists = {key: value for key, value in whole.items() if isinstance(value, list) and value}
+    if segments := {key: value for key, value in lists.items() if _first_roles(value, options)}:
+        return segments
     if "signature" in whole or any(isinstance(whole.get(key), str) for key in ("source", "src")):
         return {name: [whole]}
-    if segments := {key: value for key, value in lists.items() if isinstance(value[0], dict)}:
-        return segments
+    if objects := [value for value in lists.values() if isinstance(value[0], dict)]:
+        return {name: max(objects, key=len)}
     if len(lists) > 1:
-        if len({len(value) for value in lists.values()}) > 1:
-            raise QEError(
-                f"The lists in {name} differ in length: { ({key: len(each) for key, each in lists.items()}) }."
-            )
+        lengths = {key: len(each) for key, each in lists.items()}
+        if len(set(lengths.values())) > 1:
+            raise QEError(f"The lists in {name} differ in length: {lengths}.")
         return {name: [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]}
     return {name: [whole]}
 
 
+def _flat(values: dict[str, Any]) -> dict[str, Any]:
+    own, review, texts = values.get("columns"), values.get("review"), values.get("translation")
+    if {"signature", "components"} <= values.keys() or {"columns", "review"} <= values.keys():
+        # Our own record: its score and marks are not the user's, and its texts are what was scored.
+        own = own if isinstance(own, dict) else {}
+        ours = {f"qe_{name}" if name in own else name: values[name] for name in _INPUT_FIELDS if name in values}
+        if "review" in values:
+            ours |= {REVIEW: review, POST_EDIT: review.get("post_edit") if isinstance(review, dict) else None}
+        return ours | own
+    if isinstance(texts, dict):  # Hugging Face's datasets keep both sides under one key, by language
+        return {name: value for name, value in values.items() if name != "translation"} | texts
+    return values
+
+
 def _cells(values: dict[str, Any]) -> dict[str, str]:
-    if "signature" in values and "components" in values:  # our own record: its score and marks are not the user's
-        own, review = values.get("columns"), values.get("review")
-        values = {name: values.get(name) for name in _INPUT_FIELDS} | (own if isinstance(own, dict) else {})
-        if isinstance(review, dict):
-            values |= {REVIEW: review, POST_EDIT: review.get("post_edit")}
     return {
-        name: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-        for name, value in values.items()
-        if value is not None
+        name: value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
+        for name, value in _flat(values).items()
     }
 
 
-def _rows(objects: Objects, options: Options, system: int) -> Iterator[Row]:
+def _rows(objects: Objects, options: Options, usual: Roles, system: int) -> Iterator[Row]:
     for number, (line, values) in enumerate(objects(), 1):
         if not isinstance(values, dict):
             cause = f"valid JSON ({getattr(values, 'msg', 'nested too deeply')})"
-            yield Row(
-                Failure(str(number), line, f"It is not {cause if isinstance(values, Exception) else 'a JSON object'}."),
-                {},
-            )
+            kind = cause if isinstance(values, Exception) else "a JSON object"
+            yield Row(Failure(str(number), line, f"It is not {kind}."), {})
             continue
-        cells = _cells(values)
+        cells, flat = _cells(values), _flat(values)
+        # In the first row's order, since keys that are languages go by it.
+        columns = tuple(dict.fromkeys([*(name for name in usual.values() if name in cells), *cells]))
         try:
-            found = find_roles(tuple(cells), options)
-            fault = "" if found else missing_columns(list(cells), options)
+            found = find_roles(columns, options)
+            fault = "" if found else missing_columns(columns, options)
         except ColumnError as error:
             found, fault = None, str(error)
         roles = found[system] if found else {"id": "id"}
-        if found and (odd := [name for name in roles.values() if not isinstance(values.get(name, ""), str)]):
+        if found and (odd := [name for name in roles.values() if not isinstance(flat[name], str | None)]):
             fault = f'Its "{odd[0]}" must be text.'
         yield Row(to_segment(cells, roles, number, line, fault), cells)
 
@@ -116,11 +132,16 @@ def encode(value: Any) -> bytes:
 
 
 def write_jsonl(export: Export, out: BinaryIO) -> None:
-    taken = {*_INPUT_FIELDS, REVIEW, POST_EDIT, *(name for each in export.documents for name in each.roles.values())}
+    roles = {document.name: document.roles for document in export.documents}
     for result in export.results:
-        record = result.record | ({"system": result.row.system} if result.row.system else {})
+        segment, cells, system = result.row
+        record = result.record | ({"system": system} if system else {})
         if export.reviewed:
-            record["columns"] = {name: cell for name, cell in result.row.cells.items() if name not in taken}
+            taken = {REVIEW, POST_EDIT}
+            if isinstance(segment, Segment):
+                record |= {"source": segment.source, "translation": segment.translation}  # even if it failed
+                taken |= {*(roles.get(system, export.documents[0].roles).values() or _INPUT_FIELDS)}
+            record["columns"] = {name: cell for name, cell in cells.items() if name not in taken}
             record["review"] = result.review and result.review.model_dump(mode="json")
         out.write(encode(record) + b"\n")
         out.flush()

@@ -97,14 +97,32 @@ def rewrite(element: Element, new: str) -> None:
     slots = _slots(element)
     old = "".join(slot.text for slot in slots)
     old_words, new_words = (regex.findall(r"\w+|.", text, regex.DOTALL) for text in (old, new))
-    owners = [index for index, slot in enumerate(slots) for _ in slot.text] or [0]
-    texts, at = [""] * len(slots), 0
+    inside = [
+        index for index, slot in enumerate(slots) if slot.attribute == "text"
+    ]  # the element's, then each wrapper's
+    old_owners, owners, at = [index for index, slot in enumerate(slots) for _ in slot.text], list[int](), 0
     for _, first, last, new_first, new_last in _changes(old_words, new_words):
-        before, after = "".join(old_words[first:last]), "".join(new_words[new_first:new_last])
-        for place, character in enumerate(after):
-            # New text goes where the old text was, in proportion; an insertion joins what comes before it.
-            texts[owners[at + place * len(before) // len(after) if before else max(at - 1, 0)]] += character
-        at += len(before)
+        before, after = len("".join(old_words[first:last])), len("".join(new_words[new_first:new_last]))
+        if before:  # new text goes where the old text was, in proportion
+            owners += [old_owners[at + place * before // after] for place in range(after)]
+        elif not old:
+            owners += inside[-1:] * after
+        elif at and old[at - 1].isspace():  # a tag after a space stands for a word, which stays where it was
+            owners += (old_owners[at : at + 1] or [len(slots) - 1]) * after
+        else:
+            owners += [old_owners[max(at - 1, 0)]] * after
+        at += before
+    for index in inside[1:]:  # a wrapper follows its words if they have only moved
+        if (text := slots[index].text).strip() and new.count(text) == 1 and text.strip() != old.strip():
+            start, end = new.index(text), new.index(text) + len(text)
+            owners = (
+                [min(each, index - 1) for each in owners[:start]]
+                + [index] * len(text)
+                + [max(each, index + 1) for each in owners[end:]]
+            )
+    texts = [""] * len(slots)
+    for character, owner in zip(new, owners, strict=True):
+        texts[owner] += character
     for slot, text in zip(slots, texts, strict=True):
         if text != slot.text:
             setattr(slot.element, slot.attribute, xml_text(text.removeprefix(slot.stand_in)))

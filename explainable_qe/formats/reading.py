@@ -6,8 +6,9 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+from explainable_qe.core.comparison import MOST_SYSTEMS
 from explainable_qe.core.errors import QEError
-from explainable_qe.core.limits import Limits
+from explainable_qe.core.limits import MEGABYTE, Limits
 from explainable_qe.core.records import Failure, Segment
 from explainable_qe.core.settings import validate
 from explainable_qe.formats.columns import ColumnError
@@ -29,6 +30,7 @@ class Input:
     count: int
     columns: list[str]
     paths: list[Path]
+    megabytes: float  # of all the cells
 
     def __iter__(self) -> Iterator[Segment | Failure]:
         return (row.segment for row in self.rows())
@@ -54,6 +56,8 @@ class Input:
     def check_comparable(self) -> None:
         if len(self.documents) < 2:
             raise QEError("A comparison needs two or more translations: several files, or several translation columns.")
+        if len(self.documents) > MOST_SYSTEMS:
+            raise QEError(f"A comparison takes up to {MOST_SYSTEMS} systems, not {len(self.documents):,}.")
         for number, rows in enumerate(zip_longest(*(document.rows() for document in self.documents)), 1):
             sources = {row.segment.source.strip() for row in rows if row and isinstance(row.segment, Segment)}
             if None in rows or len(sources) > 1:
@@ -84,12 +88,15 @@ def read_input(
         replace(each, name=f"{each.name} ({number})") if names.count(each.name) > 1 else each
         for number, each in enumerate(documents, 1)
     ]
-    count, columns = 0, dict[str, str]()
+    count, characters, columns = 0, 0, dict[str, str]()
     for document in documents:
         first_fault, sound = None, False
         for row in document.rows():
             count += 1
+            characters += sum(map(len, (*row.cells, *row.cells.values())))
             columns |= row.cells
+            if most_rows and characters > limits.unpacked_mb * MEGABYTE:
+                raise QEError(f"{document.path} takes the job past {limits.unpacked_mb:,.0f} MB of text. Split it up.")
             if most_rows and count > most_rows:
                 raise QEError(f"{document.path} takes the job past its limit of {most_rows:,} rows. Split it up.")
             if len(columns) > _MOST_COLUMNS:
@@ -99,7 +106,7 @@ def read_input(
         if not sound:
             cause = f" Line {first_fault.line}: {first_fault.error}" if first_fault else ""
             raise ColumnError(f"{document.path} has no segment that can be read.{cause}", list(columns))
-    return Input(documents, options, count, list(columns), [*files, *filter(None, [sources])])
+    return Input(documents, options, count, list(columns), [*files, *filter(None, [sources])], characters / MEGABYTE)
 
 
 def _open(path: Path, options: Options, limits: Limits) -> list[Document]:

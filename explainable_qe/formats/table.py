@@ -1,12 +1,21 @@
 """What CSV, TSV and workbooks share: a header somewhere near the top, and the user's columns beside ours."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import groupby, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from explainable_qe.formats.columns import ColumnError, Roles, find_roles, missing_columns, plain, to_segment
+from explainable_qe.formats.columns import (
+    ColumnError,
+    Roles,
+    find_roles,
+    language_of,
+    missing_columns,
+    plain,
+    to_segment,
+)
 from explainable_qe.formats.document import Document, Export, Options, Result, Row
 
 Line = tuple[int, list[str]]
@@ -14,7 +23,7 @@ Line = tuple[int, list[str]]
 
 HEADER_WITHIN = 30  # rows that are not empty
 SCORE, REVIEW, POST_EDIT = "qe_score", "qe_review", "qe_post_edit"
-_MQM_COLUMNS = {"system", "rater", "category", "severity"}
+MQM_COLUMNS = {"system", "rater", "category", "severity"}
 
 
 class Header(NamedTuple):
@@ -30,10 +39,14 @@ def filled(lines: Iterable[Line]) -> Iterator[Line]:
 def find_header(lines: Iterable[Line], options: Options) -> Header | None:
     top = [line for line in islice(filled(lines), HEADER_WITHIN) if len(line[1]) > 1]
     by_number = all(name and name.isdecimal() for name in (options.source_column, *options.translation_columns))
+    widest = 0
     for number, cells in top:
-        columns = _unique(cells)
+        columns, width = _unique(cells), sum(bool(cell.strip()) for cell in cells)
+        # "No" and "It" are languages too, so such names make a header only if no row above could be data.
+        could_be = width > widest or sum(bool(language_of(column)) for column in columns) < 2
+        widest = max(widest, width)
         # Columns that are chosen by number fit any row, so a header must show itself by its names.
-        if (not by_number or _has_names(columns)) and (roles := find_roles(columns, options)):
+        if could_be and (not by_number or _has_names(columns)) and (roles := find_roles(columns, options)):
             return Header(number, list(columns), roles)
     if by_number and top:
         columns = _unique([""] * max(len(cells) for _, cells in top))
@@ -76,7 +89,7 @@ def table_documents(
 
     def rows(roles: Roles) -> Iterator[Row]:
         body: Iterable[Line] = (line for line in filled(lines()) if line[0] > header.line)
-        if {plain(column) for column in header.columns} >= _MQM_COLUMNS:
+        if {plain(column) for column in header.columns} >= MQM_COLUMNS:
             body = _mqm_segments(body, header.columns)
         for number, (line, values) in enumerate(body, 1):
             cells = dict(zip(header.columns, values + [""] * width, strict=False))
@@ -95,7 +108,7 @@ def table_documents(
 
 def _mqm_segments(lines: Iterable[Line], columns: list[str]) -> Iterator[Line]:
     """An MQM file has a row for each error. Here a segment has one, without the error's tags and columns."""
-    kept = [plain(column) not in {*_MQM_COLUMNS, "comment"} - {"system"} for column in columns]
+    kept = [plain(column) not in {*MQM_COLUMNS, "comment"} - {"system"} for column in columns]
 
     def segment(line: Line) -> list[str]:
         return [cell.replace("<v>", "").replace("</v>", "") * keep for cell, keep in zip(line[1], kept, strict=False)]
@@ -106,14 +119,26 @@ def _mqm_segments(lines: Iterable[Line], columns: list[str]) -> Iterator[Line]:
 def table_columns(export: Export) -> list[str]:
     """Ours from an earlier export give way to the new ones."""
     ours = ["qe_system"] * (len(export.documents) > 1) + [SCORE, "qe_errors", "qe_checks", "qe_problem"]
+    # Where the columns' names would not say what was scored, the export does.
+    chosen = export.documents[0].roles
+    if chosen and (export.documents[1:] or not _reads_as(tuple(export.columns), chosen)):
+        ours += ["qe_source", "qe_translation"]
     ours += ["qe_done", POST_EDIT, REVIEW] * export.reviewed
     return [*(column for column in export.columns if column not in ours), *ours]
+
+
+def _reads_as(columns: tuple[str, ...], chosen: Roles) -> bool:
+    with suppress(ColumnError):
+        [found] = find_roles(columns, Options()) or [{}]
+        return all(found.get(side) == chosen[side] != f"qe_{side}" for side in ("source", "translation"))
+    return False
 
 
 def table_cells(result: Result) -> dict[str, str]:
     record, review = result.record, result.review
     cells = result.row.cells | {
         "qe_system": result.row.system,
+        **{f"qe_{side}": getattr(result.row.segment, side, "") for side in ("source", "translation")},
         SCORE: str(record.get("score", "")),
         "qe_errors": "; ".join(map(result.describe, result.marks)),
         "qe_checks": " ".join(check["message"] for check in record.get("checks", ())),

@@ -22,6 +22,10 @@ def open_tmx(path: Path, options: Options) -> Document:
             first_language = first_language or next(iter(texts), None)
             named = (options.source_language, unit.get("srclang"), stated, first_language)
             source = _find(texts, next((each for each in named if each and each != "*all*"), ""))
+            if number == 1 and options.source_language and not source:
+                raise QEError(
+                    f"{path} starts with {', '.join(texts)}, and no {options.source_language}. Check --source-language."
+                )
             others = [language for language in texts if language != source]
             if options.target_language:
                 target = _find(dict.fromkeys(others, ""), options.target_language)

@@ -101,6 +101,8 @@ def _text(cell: Any) -> str:
         return str(unescape(value))
     if isinstance(value, bool):
         return str(value).upper()
+    if isinstance(value, int | float) and cell.number_format.endswith("%"):
+        return f"{100 * value:.13g}%"
     if isinstance(value, int | float):
         return f"{value:.15g}".zfill(len(cell.number_format) if set(cell.number_format) == {"0"} else 0)
     if isinstance(value, datetime) and value.time() == time():

@@ -18,7 +18,7 @@ from explainable_qe.core.settings import Settings
 from explainable_qe.formats.document import Document, Export, Result, Row
 from explainable_qe.formats.jsonl import encode
 from explainable_qe.formats.reading import Input
-from explainable_qe.formats.table import REVIEW
+from explainable_qe.formats.table import POST_EDIT, REVIEW
 from explainable_qe.review import database
 from explainable_qe.review.database import MissingError
 
@@ -199,7 +199,13 @@ def _earlier_review(segment: Segment | Failure, cells: dict[str, str]) -> Review
         with suppress(ValidationError):
             review = Review.model_validate_json(cells[REVIEW])
             if all(mark.fits(segment.source, segment.translation) for mark in review.marks):
-                return review
+                # A post-edit that was changed in the spreadsheet is the later one.
+                edit = cells.get(POST_EDIT, review.post_edit)
+                return (
+                    review
+                    if (edit or "") == (review.post_edit or "")
+                    else review.model_copy(update={"post_edit": edit or None})
+                )
         raise QEError(f"Line {segment.line}: its {REVIEW} does not fit its text. Empty that cell, or restore the text.")
     return None
 

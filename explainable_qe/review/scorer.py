@@ -66,6 +66,8 @@ class Scorer:
                     context.run(self._step, job)
                 except (QEError, OSError) as error:
                     self.pause(job, getattr(error, "strerror", None) or str(error))
+                except Exception as error:  # one job must not stop the only thread
+                    self.pause(job, f"Scoring failed ({type(error).__name__}).")
             if not (self._active or self._stopping):
                 self._wake.wait(_EXPIRY_SECONDS)
 

@@ -30,7 +30,7 @@ def seconds_for(task: str, characters: int, *_: object) -> int:
 class Backend:
     def __init__(self, estimator: Estimator) -> None:
         self.estimator, self.parameters = estimator, estimator.panel.parameters()
-        self.rows = _CPU_ROWS if estimator.panel.aligner.device.type == "cpu" else _GPU_ROWS
+        self.rows = _GPU_ROWS if on_zero_gpu() or estimator.panel.aligner.device.type != "cpu" else _CPU_ROWS
         self.explains = "transquest" in estimator.panel.components and not estimator.preset.lime
         self.fixes = "levenshtein" in estimator.panel.components
         # Loaded now: the first visitor should not wait, and what a forked worker loads is lost.
@@ -41,11 +41,8 @@ class Backend:
                 yield from getattr(self, task)(*arguments)
             except QEError as error:
                 yield error
-            except Exception as error:  # its message could quote a visitor's text, so only its place is logged
-                logging.error("%s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
-                yield QEError(
-                    f"The models failed on this text ({type(error).__name__}). The server's log has the place."
-                )
+            except Exception as error:
+                yield QEError(_logged(error))
 
         self._work: Callable[..., Iterator[Any]] = work
         if on_zero_gpu():
@@ -102,4 +99,19 @@ class Backend:
             yield from self.estimator.explain(assessment)
 
     def _rows(self, rows: Sequence[Segment | Failure]) -> Iterator[list[Scored]]:
-        yield [Scored.of(result) for result in self.estimator.assess_many(rows)]
+        try:
+            results = list(self.estimator.assess_many(rows))
+        except QEError:
+            raise
+        except Exception as error:  # one row must not hold up the rest
+            if rows[1:]:
+                yield [scored for row in rows for scored in next(self._rows([row]))]
+                return
+            results = [Failure(str(rows[0].id), rows[0].line or 0, _logged(error))]
+        yield [Scored.of(result) for result in results]
+
+
+def _logged(error: Exception) -> str:
+    """Its message could quote a visitor's text, so only its type and place are logged."""
+    logging.error("%s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
+    return f"The models failed on this text ({type(error).__name__}). The server's log has the place."

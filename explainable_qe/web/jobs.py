@@ -32,6 +32,7 @@ from explainable_qe.web.gate import JOBS
 from explainable_qe.web.hosting import Hosting
 
 _RECENT = 30
+_STORED_TIMES = 6  # a text is kept as a cell, as a segment and for search, in about two bytes a character
 _PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
 
@@ -114,9 +115,10 @@ class Jobs:
 
     def start(self, name: str, choices: upload.Choices) -> Any:
         job = self.store.job(name)
-        self.store.check_room(self.limits.upload_mb)
         try:
-            job.fill(upload.read(job, choices, self.limits), choices.compare)
+            source = upload.read(job, choices, self.limits)
+            self.store.check_room(self.limits.upload_mb + _STORED_TIMES * source.megabytes)
+            job.fill(source, choices.compare)
         except QEError as error:
             raise QEError(job.plain(str(error))) from error
         self.scorer.start(job)

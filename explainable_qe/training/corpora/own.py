@@ -36,6 +36,8 @@ def read(path: Path, labelled: bool) -> list[Example]:
     examples = list(_examples(path, labelled))
     if not examples:
         raise QEError(f"{path} has no row to learn from. In a review, only segments marked done count.")
+    if len(examples) > 1 and all(each.quality <= 1 and not each.post_edit for each in examples):
+        raise QEError(f"No score in {path} is over 1. Give scores from 0 to 100.")
     return examples
 
 
@@ -43,11 +45,11 @@ def _examples(path: Path, labelled: bool) -> Iterator[Example]:
     limits = Limits.read()
     for segment, cells, _ in read_input([path]).rows():
         try:
-            if isinstance(segment, Failure):
-                raise QEError(segment.error)
             review = Review.model_validate_json(cells[REVIEW]) if cells.get(REVIEW) else None
             if labelled and (REVIEW in cells or "qe_done" in cells) and not (review and review.done):
                 continue
+            if isinstance(segment, Failure):
+                raise QEError(segment.error)
             pair = to_pair(segment, max_characters=limits.characters)
             languages = (
                 segment.source_language or detect(segment.source),
@@ -107,5 +109,8 @@ def _with_marks(example: Example, review: Review) -> Example:
     if errors.words.any():  # a reviewer does not say which source words a mistranslation came from
         for labels in (errors, major):
             labels.source[labels.source == 0] = np.nan
+    if any(not mark.translation for mark in marks) and not example.post_edit:  # nor where left-out words belong
+        for labels in (errors, major):
+            labels.gaps[labels.gaps == 0] = np.nan
     quality = quality_from_penalty(sum(PENALTIES[mark.severity] for mark in marks))
     return replace(example, errors=errors, major=major, quality=float(np.fmin(quality, example.quality)))

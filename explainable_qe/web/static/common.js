@@ -133,7 +133,6 @@ class JobTab extends HTMLElement {
 
   async deleteJob() {
     if (!confirm("Delete this job, with its files and all its decisions?")) return;
-    await this.ask("DELETE", "");
-    location.hash = "";
+    await this.ask("DELETE", "").then(() => (location.hash = ""), (error) => alert(error.message));
   }
 }

@@ -26,7 +26,7 @@ class Outbox {
   // `version` is that of the review that the reviewer saw.
   put(n, review, version) {
     version = this.pending.get(n)?.version ?? Math.max(version, this.versions.get(n) ?? 0);
-    this.keep(n, { review, version });
+    this.keep(n, { review, version, unanswered: this.pending.get(n)?.unanswered });
     this.flush();
   }
 
@@ -49,24 +49,30 @@ class Outbox {
     await null;
     this.onchange();
     // One that was refused stays, with its message, and does not hold up the rest.
-    for (let next; (next = [...this.pending].find(([, item]) => !item.fault)); ) {
+    const refused = new Set();
+    for (let next; (next = [...this.pending].find(([n, item]) => !item.fault && !refused.has(n))); ) {
       const [n, item] = next;
+      // A save whose answer was lost may have been stored. Asking again tells its version.
+      const review = item.unanswered ?? item.review;
       try {
-        const { version } = await ask("PUT", `/${this.job}/segments/${n}`, item);
-        const latest = this.pending.get(n);
+        const { version } = await ask("PUT", `/${this.job}/segments/${n}`, { review, version: item.version });
+        const latest = this.pending.get(n)?.review ?? review;
         this.versions.set(n, version);
-        this.keep(n, latest === item || !latest ? null : { review: latest.review, version });
-        this.away = null;
+        this.keep(n, latest === review ? null : { review: latest, version });
       } catch (error) {
+        const latest = this.pending.get(n);
         if (error.status === 409 || error.status === 404) {
-          this.pending.get(n).fault = error;
-        } else {
-          this.away = error.message;
-          if (!this.closed) this.timer = setTimeout(() => this.flush(), 1000);
-          return;
+          latest.fault = error;
+          continue;
         }
+        refused.add(n);
+        this.keep(n, { ...latest, unanswered: error.status ? null : review });
+        this.away = error.message;
+        if (!error.status) break;
       }
     }
+    if (!refused.size) this.away = null;
+    else if (!this.closed) this.timer = setTimeout(() => this.flush(), 1000);
   }
 
   get conflict() {

@@ -16,9 +16,9 @@ const KEYS = [
     t: ({ pane }) => pane.selectWords(0, false, "translation"),
   }],
   ["n  r", "Make the selection a new mark, or this mark's range", { n: ({ pane }) => pane.add(), r: ({ pane }) => pane.moveMark() }],
-  ["e", "Edit the translation. Esc leaves the box and scores it", { e: ({ pane }) => pane.editor.focus() }],
+  ["e", "Edit the translation. Esc leaves the box and scores it", { e: (tab) => tab.enter(tab.pane.editor) }],
   ["u", "Undo", { u: (tab) => tab.undo() }],
-  ["/", "Search", { "/": (tab) => tab.search.focus() }],
+  ["/", "Search", { "/": (tab) => tab.enter(tab.search) }],
   ["?", "This list", { "?": (tab) => tab.help.showModal() }],
 ];
 const ACTIONS = Object.assign({}, ...KEYS.map(([, , actions]) => actions));
@@ -40,7 +40,7 @@ customElements.define("qe-review", class extends JobTab {
 
   async openJob() {
     const { categories, limits } = this.home;
-    Object.assign(this, { chosen: {}, history: [], steps: Promise.resolve(), touched: false, trouble: null, latest: new Map() });
+    Object.assign(this, { chosen: {}, history: [], steps: Promise.resolve(), touched: false, trouble: null, typed: null, latest: new Map() });
     this.pane = new SegmentPane({
       categories,
       longest: limits.characters,
@@ -61,6 +61,7 @@ customElements.define("qe-review", class extends JobTab {
       saved: h("span", { class: "qe-quiet qe-saved", role: "status" }),
       exports: h("span"),
       alert: h("div"),
+      error: h("div"),
       progress: h("div"),
       overview: h("div", { class: "qe-overview" }),
       matching: quiet(),
@@ -73,7 +74,7 @@ customElements.define("qe-review", class extends JobTab {
       h("header", { class: "qe-bar" }, h("a", { href: "#" }, "All jobs"), nodes.name, nodes.saved, h("span", { class: "qe-end" }), nodes.exports,
         button("Undo", () => this.later(() => this.undo())), button("Keys", () => this.help.showModal()),
         button("Copy link", () => navigator.clipboard?.writeText(location.href) ?? prompt("The job's link", location.href)), button("Delete", () => this.deleteJob())),
-      nodes.alert, nodes.progress, nodes.overview,
+      nodes.alert, nodes.error, nodes.progress, nodes.overview,
       h("div", { class: "qe-desk" },
         h("div", {}, nodes.empty, this.pane.node),
         h("nav", {}, h("div", { class: "qe-bar" }, this.search,
@@ -92,7 +93,7 @@ customElements.define("qe-review", class extends JobTab {
 
   // Actions run in the order of their keys, so that none lands on the segment before the one that it was meant for.
   later(action) {
-    return (this.steps = this.steps.then(action).catch((error) => fill(this.nodes.alert, refusal(error.message))));
+    return (this.steps = this.steps.then(action).catch((error) => fill(this.nodes.error, refusal(error.message))));
   }
 
   press(event) {
@@ -105,6 +106,10 @@ customElements.define("qe-review", class extends JobTab {
       }
       return;
     }
+    if (this.typed !== null) {
+      if (event.key.length === 1 && !event.ctrlKey && !event.metaKey) this.typed += event.key;
+      return event.preventDefault();
+    }
     const category = /^\d$/.test(event.key) && this.home.categories[(+event.key + 9) % 10];
     const action = category ? ({ pane }) => pane.decide({ category }) : ACTIONS[event.key];
     if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
@@ -112,6 +117,17 @@ customElements.define("qe-review", class extends JobTab {
     this.touched = true;
     const needsSegment = !"jkgu/?".includes(event.key);
     this.later(() => (!needsSegment || (this.view && !this.view.record.error)) && action(this, event));
+    // The box gets the focus only after earlier actions. What is typed until then is text, and no command.
+    if ("e/".includes(event.key)) {
+      this.typed = "";
+      this.later(() => (this.typed = null));
+    }
+  }
+
+  enter(box) {
+    box.focus();
+    box.setSelectionRange(box.value.length, box.value.length);
+    if (this.typed) document.execCommand("insertText", false, this.typed);
   }
 
   async showStatus(status) {
@@ -188,7 +204,7 @@ customElements.define("qe-review", class extends JobTab {
     this.view = view;
     this.pane.node.hidden = !view;
     this.nodes.empty.textContent = view ? "" : this.status?.scored ? "No segment matches." : "The first segments are being scored…";
-    if (!this.trouble) fill(this.nodes.alert);
+    fill(this.nodes.error);
     if (view) {
       // What the server has not confirmed yet, or confirmed after it answered, is still the reviewer's latest.
       const overtaken = (this.outbox.versions.get(view.n) ?? 0) > view.version;
@@ -269,7 +285,7 @@ customElements.define("qe-review", class extends JobTab {
 
   async export(kind) {
     await this.outbox.flush();
-    if (this.outbox.pending.size) throw new Error("Some changes are not saved yet, and an export would lack them.");
+    if (this.outbox.pending.size && !confirm("Some changes are not saved yet. Export without them?")) return;
     const response = await this.ask("GET", `/export/${kind}`);
     const address = URL.createObjectURL(await response.blob());
     h("a", { href: address, download: decodeURIComponent(response.headers.get("Content-Disposition").split("''")[1]) }).click();
