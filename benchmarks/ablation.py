@@ -35,7 +35,7 @@ def main() -> None:
     data = parser.parse_args().data
     _labels([example for pair in mlqe_pe.PAIRS for example in mlqe_pe.read(data, pair, "dev")])
     dev, encoder = mlqe_pe.read(data, "en-de", "dev")[:_DEV_ROWS], load_encoder(LABSE, _CPU)
-    german = {"corpus": "mlqe-pe", "pairs": ["en-de"], "rows": _ROWS, "dev_rows": 20}
+    german = {"corpus": "mlqe-pe", "pairs": ["en-de"], "rows": _ROWS, "dev_rows": 200}
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
 
@@ -50,6 +50,8 @@ def main() -> None:
                 folder / name,
                 start,
             )
+            if not read_config(folder / name).runs[-1]["step"]:
+                raise SystemExit(f"{name} was no better on dev than its start, so its weights were not kept.")
             return folder / name
 
         texts = ntrex.read(data, {"en", "de"}, "train")
@@ -63,6 +65,7 @@ def main() -> None:
             "en-de, heuristic labels, mu 1": learn("base", german),
             "mu 3": learn("mu", german, mu=3),
             "naive labels": learn("naive", german, subwords="naive"),
+            "a synthetic stage alone": synthetic,
             "after a synthetic stage": learn("staged", german, synthetic),
             "seven language pairs": learn("all", {"corpus": "mlqe-pe", "rows": _ROWS // 7, "dev_rows": 5}),
         }

@@ -45,7 +45,7 @@ def load(
     regressor: str | None = None,
     reference_lime: int | None = None,
 ) -> "Estimator":
-    """The shipped models, or those of folders or Hub repositories. The first call downloads the encoder.
+    """The shipped models, or those of folders or Hub repositories. The first call downloads the encoders.
 
     `regressor` is a sequence classifier to stand in for transquest. `reference_lime` switches LIME to the shared task's
     setting, with that many samples a side.
@@ -72,8 +72,9 @@ class Estimator:
         self.panel = Panel(catalog, components, choose_device(device))
         self._reference_lime = reference_lime
         precision = next(name for name, kind in PRECISIONS.items() if kind == self.panel.aligner.precision)
+        weights = self.panel.fingerprint(self.preset)
         self.signature = (
-            f"explainable-qe:{__version__}|preset:{preset}|weights:{self.panel.fingerprint()}|precision:{precision}"
+            f"explainable-qe:{__version__}|preset:{preset}|weights:{weights}|precision:{precision}"
             + (f"|lime:reference-{reference_lime}" if reference_lime else "")
         )
 

@@ -13,7 +13,7 @@ from safetensors.torch import load_file
 
 from explainable_qe.components.base import Batch, Component, Shelf
 from explainable_qe.components.catalog import Catalog
-from explainable_qe.core.ensemble import ENSEMBLE, Components, Reading
+from explainable_qe.core.ensemble import ENSEMBLE, Components, Preset, Reading
 from explainable_qe.core.errors import QEError
 from explainable_qe.core.pieces import cut
 from explainable_qe.core.records import Estimate, Floats, Levels, Pair, Piece, Text
@@ -49,8 +49,11 @@ class Panel:
         settings = validate(EncoderSettings, self.ensemble.proposer or XLM_R, f"proposer in {ENSEMBLE}")
         return Proposer(self.shelf.encoders.get(settings) or load_encoder(settings, self.shelf.device))
 
-    def fingerprint(self) -> str:
-        digest = hashlib.sha256(self.ensemble.model_dump_json().encode())
+    def fingerprint(self, preset: Preset) -> str:
+        """Of all that a preset's results depend on."""
+        used = {"aligner": True, "proposer": True, "components": preset.components is None}
+        settings = self.ensemble.model_dump_json(include={name for name, is_used in used.items() if is_used})
+        digest = hashlib.sha256((settings + preset.model_dump_json()).encode())
         for folder in self.shelf.loaded.values():
             digest.update((folder / WEIGHTS).read_bytes())
         return digest.hexdigest()[:10]

@@ -14,7 +14,6 @@ from explainable_qe.core.sentences import pair_sentences
 
 _WHOLE_WORDS = 40  # a pair with no more words than this on each side is read whole
 _JOINED_WORDS = 100
-_WORST_SHARE = 0.5
 
 
 def cut(pair: Pair, embed: Callable[[list[Text]], Floats], fits: Callable[[Pair], bool]) -> list[Piece]:
@@ -62,15 +61,14 @@ def join_levels(parts: Sequence[Levels[Floats]]) -> Levels[Floats]:
 
 
 def join(estimates: Sequence[Estimate]) -> Estimate:
-    """The score lies between the pieces' mean and the worst one's, so one error counts and length alone does not."""
+    """The score is the pieces' mean, weighted by their words, so length alone does not move it."""
     if len(estimates) == 1:
         return estimates[0]
     weights = [len(each.errors.words) + len(each.errors.source) for each in estimates]
-    scores = [each.score for each in estimates]
     majors = [each.major for each in estimates if each.major]
     return replace(
         estimates[0],
-        score=(1 - _WORST_SHARE) * float(np.average(scores, weights=weights)) + _WORST_SHARE * min(scores),
+        score=float(np.average([each.score for each in estimates], weights=weights)),
         errors=join_levels([each.errors for each in estimates]),
         major=join_levels(majors) if len(majors) == len(estimates) else None,
         explainer=next((each.explainer for each in estimates if each.explainer), None),

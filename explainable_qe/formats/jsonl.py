@@ -36,7 +36,8 @@ def open_json(path: Path, options: Options) -> list[Document]:
     encoding = options.encoding or find_encoding(path)
 
     def lines() -> Iterator[tuple[int, Any]]:
-        return ((number, _parse(text)) for number, text in enumerate(read_lines(path, encoding), 1) if text.strip())
+        numbered = enumerate(read_lines(path, encoding, newline=""), 1)  # no JSON text holds a bare CR
+        return ((number, _parse(text)) for number, text in numbered if text.strip())
 
     top = [value for _, value in islice(lines(), 2)]
     systems: dict[str, Objects] = {str(path): lines}

@@ -20,6 +20,7 @@ from explainable_qe.training.figures import ENSEMBLE, Figures
 Sets = dict[str, dict[str, list[Any]]]
 MEAN = "mean"
 _CHUNK = 128
+_CATASTROPHIC_ROWS = 300  # a pair: enough for a check
 _CALIBRATED = ("mlqe-pe", "mqm", "unseen")
 
 
@@ -33,7 +34,7 @@ def read_sets(data: Path, names: Sequence[str], split: str, rows: int | None) ->
         "ntrex": lambda: _sound_translations(data, split),
         "critical": lambda: dict(critical.read(data, split)),
         "mqm-critical": lambda: {"en-de and zh-en": critical.read_mqm(data, split)},
-        "catastrophic": lambda: {pair: mlqe_pe.read_catastrophic(data, pair) for pair in mlqe_pe.CATASTROPHIC_PAIRS},
+        "catastrophic": lambda: {pair: mlqe_pe.read_catastrophic(data, pair)[:_CATASTROPHIC_ROWS] for pair in mlqe_pe.CATASTROPHIC_PAIRS},
         "refresd": lambda: {"en-fr": refresd.read(data)} if split == "test" else {},
         "fixes": lambda: {pair: mlqe_pe.read(data, pair, split) for pair in mlqe_pe.PAIRS},
     }

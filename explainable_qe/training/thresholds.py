@@ -15,11 +15,11 @@ Values = Sequence[Levels[Floats]]
 SetOf = Callable[[Row], str | None]
 
 # The share of human translations that may get a mark. Readers stop trusting a tool that marks sound text.
-_MINOR_ALARMS, _MAJOR_ALARMS = Levels(words=0.25, gaps=0.03, source=0.06), Levels(words=0.08, gaps=0.01, source=0.02)
+_MINOR_ALARMS, _MAJOR_ALARMS = Levels(words=0.3, gaps=0.03, source=0.06), Levels(words=0.08, gaps=0.01, source=0.02)
 _EDITED = ("mlqe-pe", "unseen", "file")
 _ROWS_FOR_A_PAIR = 200  # with fewer, a language pair's own thresholds would be noise
 _GRID = np.arange(0.06, 0.8, 0.02), np.geomspace(0.02, 0.6, 30)  # for words and for gaps
-_GAP_WEIGHT = 1.0
+_APART = 0.3  # the weight of the word MCC and of the gap MCC, beside the pooled one
 
 
 def edit_set(row: Row) -> str | None:
@@ -71,7 +71,7 @@ def for_tags(rows: Sequence[Row], values: Values, before: Levels[float]) -> Leve
         np.array([[confusion(gold, found >= least) for least in grid] for gold, found in level])  # [sets, grid, 4]
         for level, grid in zip(sets, _GRID, strict=True)
     )
-    total = mcc(words[:, :, None] + gaps[:, None]) + mcc(words)[:, :, None] / 2 + _GAP_WEIGHT * mcc(gaps)[:, None]
+    total = mcc(words[:, :, None] + gaps[:, None]) + _APART * (mcc(words)[:, :, None] + mcc(gaps)[:, None])
     word, gap = np.unravel_index(total.mean(0).argmax(), total.shape[1:])
     return alone._replace(words=round(float(_GRID[0][word]), 4), gaps=round(float(_GRID[1][gap]), 4))
 

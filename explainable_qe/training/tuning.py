@@ -49,6 +49,8 @@ from explainable_qe.training.recipe import TuningRecipe
 _EVEN = Levels(0.5, 0.5, 0.5)
 _UNFITTED = Preset(thresholds=_EVEN, component_thresholds={}, marking=Marking(minor=_EVEN, major=_EVEN))
 _CORPUS_WEIGHTS = {"unseen": 0.0}  # those rows choose the default thresholds, and fit nothing
+# The other corpora's scores come from a rule. These are people's, and the scale is theirs.
+_SCORE_WEIGHTS = _CORPUS_WEIGHTS | {"mlqe-pe": 30.0}
 
 
 def tune(recipe: TuningRecipe, data: Path | None, models: Models, out: Path, device: str | None = None) -> None:
@@ -121,12 +123,12 @@ def _umd2021(components: Components) -> Preset:
 
 
 def _fit_mix(
-    rows: Sequence[Row], signals: Sequence[Signals], labels: Sequence[Floats], before: Mix | None, loss: Loss = log_loss
+    rows: Sequence[Row], signals: Sequence[Signals], labels: Sequence[Floats], before: Mix | None, loss: Loss = log_loss, weights: dict[str, float] = _CORPUS_WEIGHTS
 ) -> Mix | None:
-    """Every corpus counts the same, and so does every language pair within it."""
+    """Each corpus counts once, or by its weight, and its language pairs share that equally."""
     sizes = Counter((row.corpus, row.part) for row in rows)
     parts = Counter(corpus for corpus, _ in sizes)
-    shares = [_CORPUS_WEIGHTS.get(row.corpus, 1) / sizes[row.corpus, row.part] / parts[row.corpus] for row in rows]
+    shares = [weights.get(row.corpus, 1) / sizes[row.corpus, row.part] / parts[row.corpus] for row in rows]
     counted = [each for each, share in zip(labels, shares, strict=True) if share]
     return fit_mix(signals, labels, shares, loss) if can_learn(counted) else before
 
@@ -192,7 +194,7 @@ def _fit_mixes(before: Preset, rows: list[Row], found: list[Reading]) -> Preset:
         for each, places in zip(found, signals, strict=True)
     ]
     qualities = [np.array([row.example.quality / 100]) for row in rows]
-    score = _fit_mix(rows, sentences, qualities, before.score, squared_loss)
+    score = _fit_mix(rows, sentences, qualities, before.score, squared_loss, _SCORE_WEIGHTS)
     if not score:
         raise QEError("The dev rows all have the same score, or none. Give rows that differ in quality.")
     return before.model_copy(update={"errors": error_mixes, "major": major_mixes, "score": score})
@@ -203,7 +205,7 @@ def _fit_thresholds(preset: Preset, rows: list[Row], found: list[Reading]) -> Pr
     errors, major = [each.errors for each in verdicts], [each.major or each.errors for each in verdicts]
     # Measured pairs have their own, so the default is chosen where it will be used.
     unseen = [index for index, row in enumerate(rows) if row.corpus == "unseen"] or range(len(rows))
-    default = thresholds.for_tags([rows[i] for i in unseen], [errors[i] for i in unseen], preset.thresholds)
+    default = thresholds.by_level([rows[i] for i in unseen], [labels[i] for i in unseen], [errors[i] for i in unseen], thresholds.edit_set, preset.thresholds)
     tuned = {thresholds.edit_set(row) for row in rows}
     kept = {languages: old for languages, old in preset.pair_thresholds.items() if languages not in tuned}
     own = {
