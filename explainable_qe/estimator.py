@@ -12,7 +12,7 @@ from explainable_qe.components.fixer import Fixer
 from explainable_qe.components.levenshtein import Levenshtein
 from explainable_qe.components.panel import Panel
 from explainable_qe.components.transquest import TransQuest
-from explainable_qe.core.ensemble import ENSEMBLE, Reading, apply_thresholds
+from explainable_qe.core.ensemble import ENSEMBLE, EVEN_ODDS, Reading, apply_thresholds
 from explainable_qe.core.errors import QEError
 from explainable_qe.core.fixes import suggest
 from explainable_qe.core.limits import Limits
@@ -73,9 +73,8 @@ class Estimator:
         self._reference_lime = reference_lime
         precision = next(name for name, kind in PRECISIONS.items() if kind == self.panel.aligner.precision)
         weights = self.panel.fingerprint(self.preset)
-        self.signature = (
-            f"explainable-qe:{__version__}|preset:{preset}|weights:{weights}|precision:{precision}"
-            + (f"|lime:reference-{reference_lime}" if reference_lime else "")
+        self.signature = f"explainable-qe:{__version__}|preset:{preset}|weights:{weights}|precision:{precision}" + (
+            f"|lime:reference-{reference_lime}" if reference_lime else ""
         )
 
     def assess(
@@ -154,7 +153,7 @@ class Estimator:
                     parts[index] = parts[index]._replace(words=step.words, source=step.source)
                 words, _, source = join_levels(parts)
                 estimate = transquest.from_lime(pair, one_pass.score, words, source, assessment.alignment)
-                tags = apply_thresholds(estimate.errors, self.preset.component_thresholds["transquest"])
+                tags = apply_thresholds(estimate.errors, EVEN_ODDS)  # the tuned ones are for attention
                 latest = replace(
                     assessment,
                     components=assessment.components | {"transquest": estimate},

@@ -13,8 +13,10 @@ from explainable_qe.neural.batching import map_sorted
 from explainable_qe.neural.piece_labels import outer_gaps
 from explainable_qe.neural.proposer import Proposer
 
-_LONGEST_SPAN = 6  # words; a language model cannot write more than that from nothing
-_COUNTS_TRIED = 2
+_LONGEST_SPAN = 12  # words
+_COUNTS_TRIED, _WORDS_TRIED = 2, 3
+# Chosen on dev: below these, an edit moves away from the post-edit about as often as towards it.
+_SURE_DELETION, _SURE_FILL = 0.7, 0.4
 
 
 class Candidate(NamedTuple):
@@ -30,12 +32,15 @@ class Fixer:
         self.tagger, self.proposer, self.turns = tagger, proposer, turns
 
     def candidates(self, pair: Pair, spans: dict[int, range], deletion: Floats) -> list[Candidate]:
-        """Delete each span, or only its worst word; ask how many subwords the gap then lacks; fill them."""
-        holes = [(span, places) for span, places in spans.items() if len(places) <= _LONGEST_SPAN]
+        """Delete each span, or one of its worst words; ask how many subwords the gap then lacks; fill them."""
+        holes = []
         for span, places in spans.items():
-            if len(places) > 1:
-                worst = places[int(deletion[places].argmax())]
-                holes.append((span, range(worst, worst + 1)))
+            sure = sorted(
+                (word for word in places if deletion[word] >= _SURE_DELETION), key=lambda word: -deletion[word]
+            )
+            holes += [(span, range(word, word + 1)) for word in sure[:_WORDS_TRIED]]
+            if len(sure) == len(places) != 1 and len(places) <= _LONGEST_SPAN:
+                holes.append((span, places))
         tokenizer = self.proposer.encoder.tokenizer
         source, translation = (tokenizer.split(text) for text in pair)
         edges = outer_gaps(translation.ranges, len(translation.ids)).tolist()
@@ -45,7 +50,7 @@ class Fixer:
         for (span, places), counts in zip(holes, self._counts(pair, [places for _, places in holes]), strict=True):
             first, last = edges[places.start], edges[places.stop]
             for count in sorted({*counts, 1} - ({0} if not places else set())):
-                if count <= room + last - first:
+                if count <= (max(last - first, 1) if places else room):  # a longer rewrite is seldom the right one
                     plans.append((span, places, slice(first, first + count)))
                     drafts.append([*translation.ids[:first], *[tokenizer.mask] * count, *translation.ids[last:]])
         filled = map_sorted(
@@ -57,15 +62,22 @@ class Fixer:
         found = (
             Candidate(span, places, tokenizer.spell(draft[new]))
             for (span, places, new), draft in zip(plans, filled, strict=True)
+            if tokenizer.unknown not in draft[new]
         )
         old = {places: pair.translation.part(places.start, places.stop).raw for _, places in holes}
-        return list(dict.fromkeys(each for each in found if each.words != old[each.places]))
+        # A language model guesses at a number, which the source simply has.
+        lost = [word for word in pair.source.tokens if word[0].isdecimal() and word not in pair.translation.tokens]
+        copied = (
+            Candidate(span, places, number)
+            for span, places in holes
+            if len(places) == 1 and old[places][0].isdecimal()
+            for number in lost[:_WORDS_TRIED]
+        )
+        return list(dict.fromkeys(each for each in (*found, *copied) if each.words != old[each.places]))
 
     def _fill(self, source: Text, drafts: list[list[int]]) -> list[list[int]]:
         with self.turns.take():
-            return self.proposer.fill(
-                [self.proposer.encoder.tokenizer.split(source)] * len(drafts), drafts, at_once=False
-            )
+            return self.proposer.fill([self.proposer.encoder.tokenizer.split(source)] * len(drafts), drafts, _SURE_FILL)
 
     def _counts(self, pair: Pair, holes: Sequence[range]) -> list[list[int]]:
         encoder, network = self.tagger

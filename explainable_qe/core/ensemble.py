@@ -13,6 +13,7 @@ from explainable_qe.core.settings import Settings, validate
 from explainable_qe.core.storage import read_versioned
 
 ENSEMBLE = "ensemble.json"
+EVEN_ODDS = Levels(0.5, 0.5, 0.5)
 Signals = dict[str, Floats]
 Components = dict[Annotated[str, StringConstraints(pattern=r"^[a-z_]+$")], dict[str, Any]]
 """Each component is named after its module, and reads its own settings."""

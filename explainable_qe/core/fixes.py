@@ -10,7 +10,7 @@ Propose = Callable[[Pair, dict[int, range], Floats], Iterable[tuple[int, range, 
 """From a pair, its spans' words and each word's chance of deletion, to a span, the words to replace and new ones."""
 Rescore = Callable[[Sequence[tuple[str, str]]], list[float]]
 
-_LEAST_GAIN = 1.0  # points; less than this is noise
+_LEAST_GAIN = 0.5  # points; less than this is noise
 
 
 def suggest(assessment: Assessment, propose: Propose, rescore: Rescore, tokenized: bool) -> Assessment:

@@ -54,8 +54,11 @@ class Proposer:
         """For blanks of one hidden word each, the likeliest of its own candidates."""
         return [pieces[int(row[pieces].argmax())] for row, pieces in zip(self._logits(blanks), among, strict=True)]
 
-    def fill(self, sources: Sequence[Subwords], drafts: Sequence[list[int]], at_once: bool = True) -> list[list[int]]:
-        """The drafts with their placeholders filled: all in one pass, or the surest one in each."""
+    def fill(self, sources: Sequence[Subwords], drafts: Sequence[list[int]], surety: float = 0.0) -> list[list[int]]:
+        """The drafts with their placeholders filled in one pass.
+
+        With `surety`, each pass fills only the surest one, and with the unknown subword if it is less likely than that.
+        """
         filled, mask = [list(draft) for draft in drafts], self.encoder.tokenizer.mask
         while unfinished := [row for row, draft in enumerate(filled) if mask in draft]:
             blanks = [
@@ -65,8 +68,8 @@ class Proposer:
             best = (row.softmax(0).max(0) for row in self._logits(blanks))
             for row, blank in zip(unfinished, blanks, strict=True):
                 guesses = sorted(((*map(Tensor.item, next(best)), place) for place in blank.words), reverse=True)
-                for _, piece, place in guesses[: None if at_once else 1]:
-                    filled[row][int(place)] = int(piece)
+                for chance, piece, place in guesses[: 1 if surety else None]:
+                    filled[row][int(place)] = int(piece) if chance >= surety else self.encoder.tokenizer.unknown
         return filled
 
     def single_pieces(self, words: Sequence[str]) -> list[int]:

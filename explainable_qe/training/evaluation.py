@@ -34,9 +34,13 @@ def read_sets(data: Path, names: Sequence[str], split: str, rows: int | None) ->
         "ntrex": lambda: _sound_translations(data, split),
         "critical": lambda: dict(critical.read(data, split)),
         "mqm-critical": lambda: {"en-de and zh-en": critical.read_mqm(data, split)},
-        "catastrophic": lambda: {pair: mlqe_pe.read_catastrophic(data, pair)[:_CATASTROPHIC_ROWS] for pair in mlqe_pe.CATASTROPHIC_PAIRS},
+        "catastrophic": lambda: {
+            pair: mlqe_pe.read_catastrophic(data, pair)[:_CATASTROPHIC_ROWS] for pair in mlqe_pe.CATASTROPHIC_PAIRS
+        },
         "refresd": lambda: {"en-fr": refresd.read(data)} if split == "test" else {},
-        "fixes": lambda: {pair: mlqe_pe.read(data, pair, split) for pair in mlqe_pe.PAIRS},
+        "fixes": lambda: {
+            "all seven pairs": [row for pair in mlqe_pe.PAIRS for row in mlqe_pe.read(data, pair, split)]
+        },
     }
     return {
         name: {pair: sample(examples, rows, random.Random(0)) for pair, examples in readers[name]().items()}

@@ -23,6 +23,7 @@ from explainable_qe.components.transquest import (
 )
 from explainable_qe.core.ensemble import (
     ENSEMBLE,
+    EVEN_ODDS,
     Components,
     Ensemble,
     Marking,
@@ -46,8 +47,7 @@ from explainable_qe.training.head_choice import choose_heads
 from explainable_qe.training.observation import Row, observe, read_dev
 from explainable_qe.training.recipe import TuningRecipe
 
-_EVEN = Levels(0.5, 0.5, 0.5)
-_UNFITTED = Preset(thresholds=_EVEN, component_thresholds={}, marking=Marking(minor=_EVEN, major=_EVEN))
+_UNFITTED = Preset(thresholds=EVEN_ODDS, component_thresholds={}, marking=Marking(minor=EVEN_ODDS, major=EVEN_ODDS))
 _CORPUS_WEIGHTS = {"unseen": 0.0}  # those rows choose the default thresholds, and fit nothing
 # The other corpora's scores come from a rule. These are people's, and the scale is theirs.
 _SCORE_WEIGHTS = _CORPUS_WEIGHTS | {"mlqe-pe": 30.0}
@@ -118,12 +118,17 @@ def _umd2021(components: Components) -> Preset:
     regressor = {key: value for key, value in components["transquest"].items() if key in ("model", "classifier")}
     both = {"transquest": regressor, "divergent": components["divergent"]}
     return _UNFITTED.model_copy(
-        update={"components": both, "lime": True, "component_thresholds": dict.fromkeys(both, _EVEN)}
+        update={"components": both, "lime": True, "component_thresholds": dict.fromkeys(both, EVEN_ODDS)}
     )
 
 
 def _fit_mix(
-    rows: Sequence[Row], signals: Sequence[Signals], labels: Sequence[Floats], before: Mix | None, loss: Loss = log_loss, weights: dict[str, float] = _CORPUS_WEIGHTS
+    rows: Sequence[Row],
+    signals: Sequence[Signals],
+    labels: Sequence[Floats],
+    before: Mix | None,
+    loss: Loss = log_loss,
+    weights: dict[str, float] = _CORPUS_WEIGHTS,
 ) -> Mix | None:
     """Each corpus counts once, or by its weight, and its language pairs share that equally."""
     sizes = Counter((row.corpus, row.part) for row in rows)
@@ -205,7 +210,13 @@ def _fit_thresholds(preset: Preset, rows: list[Row], found: list[Reading]) -> Pr
     errors, major = [each.errors for each in verdicts], [each.major or each.errors for each in verdicts]
     # Measured pairs have their own, so the default is chosen where it will be used.
     unseen = [index for index, row in enumerate(rows) if row.corpus == "unseen"] or range(len(rows))
-    default = thresholds.by_level([rows[i] for i in unseen], [labels[i] for i in unseen], [errors[i] for i in unseen], thresholds.edit_set, preset.thresholds)
+    default = thresholds.by_level(
+        [rows[i] for i in unseen],
+        [labels[i] for i in unseen],
+        [errors[i] for i in unseen],
+        thresholds.edit_set,
+        preset.thresholds,
+    )
     tuned = {thresholds.edit_set(row) for row in rows}
     kept = {languages: old for languages, old in preset.pair_thresholds.items() if languages not in tuned}
     own = {
@@ -214,7 +225,7 @@ def _fit_thresholds(preset: Preset, rows: list[Row], found: list[Reading]) -> Pr
             labels,
             [each.estimates[name].errors for each in found],
             attrgetter("corpus"),
-            preset.component_thresholds.get(name, _EVEN),
+            preset.component_thresholds.get(name, EVEN_ODDS),
         )
         for name in found[0].estimates
     }

@@ -42,7 +42,7 @@ class Tally:
     def lines(self) -> list[str]:
         lines = [
             f"{self.scored:,} scored, mean {self.total / max(self.scored, 1):.1f}"
-            + (f"; {self.failed:,} could not be scored." if self.failed else "."),
+            + (f"; {self.failed:,} not scored." if self.failed else "."),
             f"Errors marked: {self.severities['major']:,} major, {self.severities['minor']:,} minor.",
         ]
         fired = ", ".join(f"{kind} {count:,}" for kind, count in self.checks.most_common())

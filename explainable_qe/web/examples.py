@@ -18,8 +18,8 @@ EXAMPLES = {
         "The bridge was built in 1895 and is 570 metres long.",
     ),
     "Clean": (
-        "Researchers have discovered a new species of frog in the mountains of Peru.",
-        "Forscher haben in den Bergen Perus eine neue Froschart entdeckt.",
+        "The city will open two new schools next year.",
+        "Die Stadt wird nächstes Jahr zwei neue Schulen eröffnen.",
     ),
     "Chinese": (
         "Heavy snow forced the airport to cancel most flights this morning.",
