@@ -51,7 +51,8 @@ class LimeExplainer:
         """Explain both sides from one design, with a sharper estimate after each round of samples."""
         swaps = self._swaps(pair)
         design, outcomes = np.ones((1, len(swaps))), self.score([pair])  # 1 where the word stays
-        rounds, before = _rounds(len(swaps)), np.zeros(len(swaps))
+        rounds = _rounds(len(swaps))
+        before: Floats = np.zeros(len(swaps))
         for number, rows in enumerate(rounds, 1):
             design = np.vstack([design, rows])
             outcomes += self.score([_perturb(pair, swaps, row) for row in rows])

@@ -19,7 +19,7 @@ class _LeanLora(lora.Linear):
         rows = x.flatten(0, -2)
         result: Tensor = self.base_layer(rows)
         up: Any = self.lora_B["default"].weight
-        return result.addmm_(self.lora_A["default"](rows), up.T.to(result.dtype)).unflatten(0, x.shape[:-1])
+        return result.addmm_(self.lora_A["default"](rows), up.T.to(result.dtype)).view(*x.shape[:-1], -1)
 
 
 def adapted_network(settings: ModelSettings, encoder: Encoder) -> Network:
