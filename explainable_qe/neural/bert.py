@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 import transformers
+from safetensors import safe_open
 from torch import Tensor, nn
 
 from explainable_qe.core.errors import QEError
@@ -36,6 +37,7 @@ class BertEncoder(Encoder):
         loader: Any = transformers.AutoModelForMaskedLM if has_head else transformers.AutoModel
         # Left in fp32 on the CPU, the weights stay mapped from disk: only the rows of the table in use are read.
         model = pretrained(loader, str(folder), dtype=torch.float32).requires_grad_(False)
+        self._file = folder / "model.safetensors"
         self._head = getattr(model, "lm_head" if roberta else "cls", None)
         self._embed, self._layers = model.base_model.embeddings.to(device), model.base_model.encoder.layer
         self.embeddings, self.parameters = self._embed.word_embeddings.weight, model.num_parameters()
@@ -53,7 +55,7 @@ class BertEncoder(Encoder):
     @torch.no_grad()
     def encode(self, layout: Layout) -> Encoded:
         hidden = self._embed(
-            input_ids=layout.ids[None],
+            inputs_embeds=self._look_up(layout.ids)[None],
             # Pairs are cut to fit, but a variant that LIME or a fix makes of one may run over.
             position_ids=layout.positions[None].clamp(max=self.window - 1) + self.first_position,
             token_type_ids=layout.in_translation[None] * self.marks_sides,
@@ -61,6 +63,15 @@ class BertEncoder(Encoder):
         if self.settings.apart:
             return Encoded(layout, self._encode_halves(layout, hidden))
         return Encoded(layout, self.lower(hidden, layout.lengths))
+
+    def _look_up(self, ids: Tensor) -> Tensor:
+        """On a CPU the table is mapped afresh each time, or in the end all of it would stay resident."""
+        if not ids.is_cpu:
+            return self.embeddings[ids]
+        with safe_open(self._file, "pt") as file:
+            names = file.keys()
+            table: Tensor = file.get_tensor(next(name for name in names if name.endswith("word_embeddings.weight")))
+            return table[ids].float()
 
     def _encode_halves(self, layout: Layout, hidden: Tensor) -> Tensor:
         """A text that several pairs share, as under LIME, is read once. Equal lengths go together, for attention."""
