@@ -3,8 +3,13 @@
 Each token is scaled by itself and integer sums are exact, so a pair's result does not depend on its batch mates.
 """
 
+import os
+
 import torch
 from torch import Tensor, nn
+
+# oneDNN keeps a kernel for each size of batch that it has seen, and its default of 1,024 comes to most of a gigabyte.
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "32")
 
 AFTER_GELU = 16  # a zero point for inputs that are hardly ever negative
 _ROWS_AT_ONCE = 256
