@@ -107,7 +107,10 @@ def test_an_interrupted_run_resumes_where_it_stopped(score, tmp_path, monkeypatc
         journal.write(b'[{"id": "21", "sou')  # as a kill in the middle of a line leaves it
     assert "Resuming after 20 of 50" in score(path, "--out", out)[2]
     assert len(seen) == 51
-    assert [json.loads(line) for line in out.read_text().splitlines()] == whole
+    for line, expected in zip(out.read_text().splitlines(), whole, strict=True):
+        record = json.loads(line)
+        assert record["score"] == pytest.approx(expected["score"], abs=1e-3)  # other batch mates move the last digit
+        assert all(record[name] == expected[name] for name in ("id", "source", "translation", "words", "word_tags"))
     assert sorted(each.name for each in tmp_path.iterdir()) == ["in.jsonl", "out.jsonl"]
 
 
