@@ -40,7 +40,8 @@ def _runners(hidden: torch.Tensor, folder: Path) -> Iterator[tuple[str, Callable
     layer, threads = transformers.BertModel(config).eval().encoder.layer[0], torch.get_num_threads()
     for name, precision in PRECISIONS.items():
         if name != "bf16" or torch.backends.cpu.get_cpu_capability() == "AVX512":
-            yield f"ours, {name}", partial(Stack([layer]).settle(precision), hidden.flatten(0, 1), [_LENGTH] * _PAIRS)
+            stack = Stack([layer]).settle(precision, lambda: hidden[0])
+            yield f"ours, {name}", partial(stack, hidden.flatten(0, 1), [_LENGTH] * _PAIRS)
 
     exported = io.BytesIO()
     export: Any = torch.onnx.export

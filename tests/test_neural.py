@@ -1,4 +1,8 @@
+import gc
+import sys
+
 import numpy as np
+import psutil
 import pytest
 import torch
 import toy
@@ -10,7 +14,9 @@ from explainable_qe.core.words import split_words
 from explainable_qe.neural import layers
 from explainable_qe.neural.alignment import align
 from explainable_qe.neural.batching import by_tokens, map_sorted
-from explainable_qe.neural.hardware import choose_device
+from explainable_qe.neural.hardware import choose_device, serving_precision
+from explainable_qe.neural.int8 import Int8Linear
+from explainable_qe.neural.matching import match_features
 from explainable_qe.neural.proposer import replace_words
 from explainable_qe.neural.settings import EncoderSettings
 from explainable_qe.neural.subwords import Subwords
@@ -21,6 +27,7 @@ PAIRS = [
     Pair(split_words("apple bread cloud"), split_words("cloudo appleo")),
     Pair(split_words("drum xyz."), split_words("drumo eagleo fieldo glasso")),
 ]
+needs_int8 = pytest.mark.skipif(serving_precision(CPU) != torch.int8, reason="int8 needs an x86 CPU")
 
 
 @pytest.mark.parametrize(("name", "opener"), [("masked", 1), ("sentences", 0)])
@@ -36,6 +43,41 @@ def test_packed_layers_give_what_transformers_gives_one_pair_at_a_time(lab, monk
         types = torch.tensor([[0] * len(first) + [1 - opener] * len(second)])
         theirs = reference(torch.tensor([first + second]), token_type_ids=types).last_hidden_state[0]
         torch.testing.assert_close(ours, theirs, atol=1e-4, rtol=1e-4)
+
+
+@needs_int8
+def test_int8_keeps_the_small_channels_beside_a_huge_one():
+    torch.manual_seed(0)
+    weight, inputs = torch.randn(64, 256), torch.randn(80, 256)
+    inputs[:, 7] += 80  # as in XLM-R large, where no norm's weights give it away
+    exact = inputs[40:] @ weight.T
+    error = Int8Linear(weight, None, sample=inputs[:40])(inputs[40:]) - exact
+    assert error.norm() / (exact - exact.mean(0)).norm() < 0.1
+
+
+@needs_int8
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux lists a process's mappings")
+def test_int8_layers_let_go_of_the_encoders_file(lab):
+    def mappings():
+        gc.collect()
+        return sum(each.path.endswith("masked/model.safetensors") for each in psutil.Process().memory_maps(False))
+
+    encoder = load_encoder(EncoderSettings(name=str(lab / "masked"), shared_layers=1), CPU)
+    before, upper = mappings(), encoder.upper_layers()
+    assert mappings() > before
+    upper.settle(torch.int8, encoder.sample)
+    assert mappings() == before
+
+
+def test_centred_matches_ignore_what_a_whole_side_has_in_common():
+    torch.manual_seed(0)
+    hidden, language = torch.randn(9, 16), 5 * torch.randn(16)
+    shifted = torch.cat([hidden[:4], hidden[4:] + language])
+    centred, plain = ([match_features(each, [4, 5], way) for each in (hidden, shifted)] for way in (True, False))
+    torch.testing.assert_close(*centred, atol=1e-3, rtol=1e-3)
+    assert not torch.allclose(*plain, atol=1)
+    with pytest.raises(ValueError, match="needs `apart`"):
+        EncoderSettings(name="any", shared_layers=1, centred=True)
 
 
 def test_alignment_follows_the_words_not_their_order(lab):

@@ -1,5 +1,6 @@
 """BERT, RoBERTa and XLM-R as a trunk: one stack of layers reads both sides."""
 
+from functools import partial
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -35,16 +36,22 @@ class BertEncoder(Encoder):
 
         has_head = any(name.endswith("ForMaskedLM") for name in config.architectures or ())
         loader: Any = transformers.AutoModelForMaskedLM if has_head else transformers.AutoModel
-        # Left in fp32 on the CPU, the weights stay mapped from disk: only the rows of the table in use are read.
-        model = pretrained(loader, str(folder), dtype=torch.float32).requires_grad_(False)
+        # Left in fp32 on the CPU, the weights stay mapped from disk, and only those in use are read.
+        self._map = partial(pretrained, loader, str(folder), dtype=torch.float32)
+        model = self._map().requires_grad_(False)
         self._file = folder / "model.safetensors"
         self._head = getattr(model, "lm_head" if roberta else "cls", None)
-        self._embed, self._layers = model.base_model.embeddings.to(device), model.base_model.encoder.layer
+        self._embed = model.base_model.embeddings.to(device)
         self.embeddings, self.parameters = self._embed.word_embeddings.weight, model.num_parameters()
-        self.lower = Stack(self._layers[: settings.shared_layers]).settle(self.precision).to(device)
+        lower = self._layers(0, settings.shared_layers)
+        self.lower = lower.settle(self.precision, lambda: self._embedded(self.sample_layout())).to(device)
 
     def upper_layers(self, depth: int | None = None) -> Stack:
-        return Stack(self._layers[self.settings.shared_layers : depth])
+        return self._layers(self.settings.shared_layers, depth)
+
+    def _layers(self, first: int, last: int | None) -> Stack:
+        """From a mapping of their own, so that the fp32 pages are let go once the stack has been settled."""
+        return Stack(self._map().base_model.encoder.layer[first:last])
 
     def language_head(self) -> nn.Module:
         if not self._head or self.settings.apart:
@@ -54,15 +61,19 @@ class BertEncoder(Encoder):
 
     @torch.no_grad()
     def encode(self, layout: Layout) -> Encoded:
-        hidden = self._embed(
+        hidden = self._embedded(layout)
+        if self.settings.apart:
+            return Encoded(layout, self._encode_halves(layout, hidden), self.settings.centred)
+        return Encoded(layout, self.lower(hidden, layout.lengths))
+
+    def _embedded(self, layout: Layout) -> Tensor:
+        hidden: Tensor = self._embed(
             inputs_embeds=self._look_up(layout.ids)[None],
             # Pairs are cut to fit, but a variant that LIME or a fix makes of one may run over.
             position_ids=layout.positions[None].clamp(max=self.window - 1) + self.first_position,
             token_type_ids=layout.in_translation[None] * self.marks_sides,
         )[0]
-        if self.settings.apart:
-            return Encoded(layout, self._encode_halves(layout, hidden))
-        return Encoded(layout, self.lower(hidden, layout.lengths))
+        return hidden
 
     def _look_up(self, ids: Tensor) -> Tensor:
         """On a CPU the table is mapped afresh each time, or in the end all of it would stay resident."""

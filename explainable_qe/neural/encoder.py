@@ -13,7 +13,9 @@ from explainable_qe.neural.hardware import serving_precision
 from explainable_qe.neural.layers import Layers
 from explainable_qe.neural.matching import match_features
 from explainable_qe.neural.settings import EncoderSettings
-from explainable_qe.neural.subwords import Layout, Tokenizer
+from explainable_qe.neural.subwords import Layout, Tokenizer, by_piece
+
+_SAMPLE_SUBWORDS = 32
 
 
 @dataclass(frozen=True)
@@ -22,10 +24,11 @@ class Encoded:
 
     layout: Layout
     hidden: Tensor  # [tokens, width]
+    centred: bool = False
 
     @cached_property
     def matches(self) -> Tensor:
-        return match_features(self.hidden, self.layout.half_lengths)
+        return match_features(self.hidden, self.layout.half_lengths, self.centred)
 
 
 class Encoder(ABC):
@@ -41,6 +44,15 @@ class Encoder(ABC):
 
     def fits(self, pair: Pair) -> bool:
         return self.tokenizer.size(pair) <= self.window
+
+    def sample_layout(self) -> Layout:
+        """Subwords from all over the vocabulary, which show how large each channel gets. Users' text plays no part."""
+        ids = torch.linspace(0, len(self.embeddings), _SAMPLE_SUBWORDS + 2)[1:-1].long().tolist()
+        return self.tokenizer.lay_out_subwords([(by_piece(ids[::2]), by_piece(ids[1::2]))], self.device)
+
+    def sample(self) -> Tensor:
+        """What the shared layers make of them."""
+        return self.encode(self.sample_layout()).hidden
 
     @abstractmethod
     def encode(self, layout: Layout) -> Encoded: ...

@@ -16,15 +16,15 @@ _ROWS_AT_ONCE = 256
 
 
 class Int8Linear(nn.Module):
-    """`zero` is the byte that stands for 0. `norm` is the layer norm that the inputs come from, if any."""
+    """`zero` is the byte that stands for 0. `sample` is typical input, where some channels stand out."""
 
-    def __init__(self, weight: Tensor, bias: Tensor | None, norm: nn.LayerNorm | None = None, zero: int = 128) -> None:
+    def __init__(self, weight: Tensor, bias: Tensor | None, sample: Tensor | None = None, zero: int = 128) -> None:
         super().__init__()
         self.zero, self.rounded_zero = zero, torch.tensor(zero + 0.5)
         self.damping = None
-        if norm:
-            # A few of a norm's channels are huge, and would use up the range. The weights take over part of their size.
-            sizes = ((norm.weight.abs() + norm.bias.abs()) / weight.abs().amax(0)).nan_to_num(1, 1).clamp(min=1e-3)
+        if sample is not None:
+            # A few channels are huge, and would use up the range. The weights take over part of their size.
+            sizes = (sample.square().mean(0).sqrt() / weight.abs().amax(0)).nan_to_num(1, 1).clamp(min=1e-3)
             self.damping, weight = sizes.rsqrt(), weight * sizes.sqrt()
         # Without VNNI, pairs of products are summed in 16 bits, which full-range weights would overflow.
         largest = 127 if torch.cpu._is_vnni_supported() and torch.backends.cpu.get_cpu_capability() == "AVX512" else 63

@@ -5,7 +5,7 @@ run in the fast precision; the residual stream stays in fp32, where rounding wou
 """
 
 import copy
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -30,8 +30,11 @@ class Layers(nn.Module):
                 module.to(precision)
         return self
 
-    def settle(self, precision: torch.dtype) -> "Layers":
-        """Make it as fast as it can be, once its weights will not change."""
+    def settle(self, precision: torch.dtype, sample: Callable[[], Tensor]) -> "Layers":
+        """Make it as fast as it can be, once its weights will not change.
+
+        Only int8 asks `sample` for a typical input: on ZeroGPU, nothing may be computed while models load.
+        """
         return self if precision == torch.int8 else self.cast(precision)
 
     def read(self, hidden: Tensor, layout: Layout, attention: list[Tensor] | None = None) -> Tensor:
@@ -47,35 +50,48 @@ class Stack(Layers):
         super().__init__()
         self.layers: Any = nn.ModuleList(lazy_copy(layer) for layer in layers).requires_grad_(False)
 
-    def settle(self, precision: torch.dtype) -> Layers:
+    def settle(self, precision: torch.dtype, sample: Callable[[], Tensor]) -> Layers:
         if precision != torch.int8:
             return self.cast(precision)
-        before = None
+        hidden = sample()
         for layer in self.layers:
             inner, mixed, wide, out = layer.attention.self, layer.attention.output, layer.intermediate, layer.output
+            attended = self._attention_block(layer, hidden, [len(hidden)], None)
+            following = self._feed_forward_block(layer, attended)
             three = inner.query, inner.key, inner.value
             weight, bias = torch.cat([each.weight for each in three]), torch.cat([each.bias for each in three])
-            inner.joined = Int8Linear(weight, bias, before)
+            inner.joined = Int8Linear(weight, bias, hidden)
             del inner.query, inner.key, inner.value
             mixed.dense = Int8Linear(mixed.dense.weight, mixed.dense.bias)
-            wide.dense = Int8Linear(wide.dense.weight, wide.dense.bias, mixed.LayerNorm)
+            wide.dense = Int8Linear(wide.dense.weight, wide.dense.bias, attended)
             out.dense = Int8Linear(out.dense.weight, out.dense.bias, zero=AFTER_GELU)
-            before = out.LayerNorm
+            hidden = following
+        for parameter in self.parameters():  # the norms, which would keep the whole file mapped
+            parameter.data = parameter.data.clone()
         return self
 
     def forward(self, hidden: Tensor, lengths: Sequence[int], attention: list[Tensor] | None = None) -> Tensor:
         """`hidden` is [tokens, width]. If given a list, appends each layer's `attention_received` to it."""
         for layer in self.layers:
-            inner, mixed, out = layer.attention.self, layer.attention.output, layer.output
-            narrow = hidden.to(self.precision)
-            if hasattr(inner, "joined"):
-                projected = inner.joined(narrow).chunk(3, 1)
-            else:
-                projected = [project(narrow) for project in (inner.query, inner.key, inner.value)]
-            context = _attend(projected, inner.num_attention_heads, lengths, attention)
-            hidden = mixed.LayerNorm(hidden + mixed.dense(context.to(self.precision)))
-            hidden = out.LayerNorm(hidden + out.dense(layer.intermediate(hidden.to(self.precision))))
+            hidden = self._feed_forward_block(layer, self._attention_block(layer, hidden, lengths, attention))
         return hidden
+
+    def _attention_block(
+        self, layer: Any, hidden: Tensor, lengths: Sequence[int], attention: list[Tensor] | None
+    ) -> Tensor:
+        inner, mixed, narrow = layer.attention.self, layer.attention.output, hidden.to(self.precision)
+        if hasattr(inner, "joined"):
+            projected = inner.joined(narrow).chunk(3, 1)
+        else:
+            projected = [project(narrow) for project in (inner.query, inner.key, inner.value)]
+        context = _attend(projected, inner.num_attention_heads, lengths, attention)
+        states: Tensor = mixed.LayerNorm(hidden + mixed.dense(context.to(self.precision)))
+        return states
+
+    def _feed_forward_block(self, layer: Any, hidden: Tensor) -> Tensor:
+        out = layer.output
+        states: Tensor = out.LayerNorm(hidden + out.dense(layer.intermediate(hidden.to(self.precision))))
+        return states
 
 
 def lazy_copy(module: nn.Module) -> Any:

@@ -1,6 +1,6 @@
 """How each subword differs from its best matches on the other side.
 
-A sentence encoder has never read two sentences at once, and would need much more training to find them itself.
+An encoder that has never read a sentence beside its translation would need much more training to find them itself.
 """
 
 from collections.abc import Sequence
@@ -14,9 +14,11 @@ _SHARPNESS = 30.0
 
 
 @torch.no_grad()
-def match_features(hidden: Tensor, half_lengths: Sequence[int]) -> Tensor:
+def match_features(hidden: Tensor, half_lengths: Sequence[int], centred: bool) -> Tensor:
     """From [tokens, width] to [tokens, 2 * width + MEASURES]."""
     with torch.autocast(hidden.device.type, enabled=False):
+        if centred:
+            hidden = torch.cat([half - half.mean(0) for half in hidden.split(list(half_lengths))])
         unit = functional.normalize(hidden, dim=1)
         halves = iter(unit.split(list(half_lengths)))
         matches, measures = [], []

@@ -40,7 +40,11 @@ class Proposer:
 
     def __init__(self, encoder: Encoder, network: Network | None = None) -> None:
         self.encoder, self.network, self.head = encoder, network, encoder.language_head()
-        self.upper = network.upper if network else encoder.upper_layers().settle(encoder.precision).to(encoder.device)
+        self.upper = (
+            network.upper
+            if network
+            else encoder.upper_layers().settle(encoder.precision, encoder.sample).to(encoder.device)
+        )
         if encoder.precision == torch.int8:  # its last matrix is the whole embedding table
             name, last = [each for each in self.head.named_modules() if isinstance(each[1], nn.Linear)][-1]
             self.head.set_submodule(name, Int8Linear(last.weight, last.bias))

@@ -8,12 +8,23 @@ from explainable_qe.core.settings import Settings
 
 
 class EncoderSettings(Settings):
-    """`shared_layers` are frozen and run once for all models. With `apart` they read each side alone."""
+    """`shared_layers` are frozen and run once for all models. With `apart` they read each side alone.
+
+    `centred` takes each side's mean off its states before they are matched. In a masked language model that mean is
+    mostly the language, and hides what the subwords share.
+    """
 
     name: str
     revision: str = "main"
     shared_layers: NonNegativeInt
     apart: bool = False
+    centred: bool = False
+
+    @model_validator(mode="after")
+    def _check(self) -> "EncoderSettings":
+        if self.centred and not self.apart:
+            raise ValueError("`centred` needs `apart`")
+        return self
 
 
 LABSE = EncoderSettings(

@@ -60,5 +60,5 @@ def load_network(folder: Path, settings: ModelSettings, encoder: Encoder) -> Net
         raise QEError(
             f"{folder / WEIGHTS} does not fit {folder / CONFIG}. Restore both from one training run."
         ) from error
-    network.upper.settle(encoder.precision)
+    network.upper.settle(encoder.precision, encoder.sample)
     return network.to(encoder.device).eval()
