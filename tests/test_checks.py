@@ -21,6 +21,7 @@ def checks(source, translation, *languages):
         ("Room 215 is free.", "الغرفة ٢١٥ شاغرة."),
         ("We meet at 4:30 p.m.", "Wir treffen uns um 16.30 Uhr."),
         ("It sold 2.5 million copies.", "它售出了250万册。"),
+        ("It sold 70,000 copies.", "它 售出 了   7   万 册 。"),
         ("Born on 7 March 1988.", "Geboren am 07.03.1988."),
         ("In April he bought 2 cars.", "4月他买了两辆车。"),
         ("Save 20% during May.", "Im Mai 20 % sparen."),
@@ -70,6 +71,14 @@ def test_sound_translations_pass(source, translation):
         ("-5 degrees, the minister said.", "5 Grad, sagte der Minister.", "number", ["5"]),
         ("Track %02d", "Titel", "placeholder", ["%02d"]),
         (SOURCE.upper(), SOURCE.upper(), "copied_source", [SOURCE.upper()]),
+        *[
+            (text, text, "copied_source", [text])
+            for text in (
+                "Why Our Ferries Leave Early On Most Weekdays",
+                "Sadly, Lena, the ferry has left.",
+                "STOP, LOOK, AND LISTEN FOR THE NEXT FERRY",
+            )
+        ],
         ("It opened in 1987.", "Il a ouvert.", "number", []),
         ("Bye {user}!", "Tschüss {Benutzer}!", "placeholder", ["{user}", "{Benutzer}"]),
         ("%s of %s", "%s von", "placeholder", ["%s"]),
@@ -86,6 +95,14 @@ def test_faults_are_named_and_placed(source, translation, kind, marked):
     texts = {"source": source, "translation": translation}
     assert check.kind == kind
     assert [texts[place.side][place.start : place.end] for place in check.places if place.severity] == marked
+
+
+@pytest.mark.parametrize(
+    "names",
+    ["Okafor, Ngozi, Rivers of the Southern Delta, Harbour Press, 1998.", "Lena Voss, Omar Haddad, Mei Lin, Ana Ruiz"],
+)
+def test_a_reference_or_list_of_names_may_stay_as_it_is(names):
+    assert checks(names, names) == checks(names, names, "en", "de") == ()
 
 
 def test_the_wrong_language_needs_a_stated_one_and_a_clear_case():

@@ -10,7 +10,7 @@ _GROUPING = " \u00a0\u202f\u2009'’٬"
 _PLAIN = rf"\d{{1,3}}(?:[{_GROUPING}]\d{{3}}(?!\d))+(?:[.,٫]\d+)?|\d+(?:[.,٫]\d+)*|(?<!\S)\.\d+"
 _POWERS = {"百": 2, "백": 2, "千": 3, "천": 3, "万": 4, "萬": 4, "만": 4, "亿": 8, "億": 8, "억": 8, "兆": 12, "조": 12}
 _UNIT = rf"[{''.join(_POWERS)}]+(?![克米瓦分])"  # 千克 is a kilogram
-_NUMBER = regex.compile(rf"(?:(?P<digits>{_PLAIN}) ?(?P<unit>{_UNIT}) ?)+(?P<rest>\d{{1,4}})?|{_PLAIN}")
+_NUMBER = regex.compile(rf"(?:(?P<digits>{_PLAIN}) *(?P<unit>{_UNIT}) ?)+(?P<rest>\d{{1,4}})?|{_PLAIN}")
 # Scale words, by how they start. "mil" and "billion" differ between languages, so any power of a thousand will do.
 _SCALES = {
     (3, 6, 9, 12): r"mil|bil|tril|thou|tau?s|t[yi]s|tuh|mio|mrd|ml[dn]|bn|bin\b|[kmb]\b|triệu|tỷ|nghìn|м[иі]л|мл[нр]"

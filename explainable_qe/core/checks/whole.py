@@ -11,6 +11,7 @@ from explainable_qe.core.words import split_words, weighted_length
 
 _COPIED_SHARE = 0.9
 _LONGER_THAN_A_NAME = 7
+_NAMES_SHARE = 2 / 3
 _FULL_STOPS = frozenset(".!?。！？؟।")
 _SHORTEST, _LONGEST, _LENGTH_SLACK = 0.4, 2.5, 30
 
@@ -18,7 +19,11 @@ _SHORTEST, _LONGEST, _LENGTH_SLACK = 0.4, 2.5, 30
 def check_language(pair: Pair, source_language: str | None, target_language: str | None) -> Iterator[Check]:
     whole = (Place("translation", 0, len(pair.translation.raw), "major"),)
     source, translation = (text.raw for text in pair)
-    if _is_copy(pair) and base_code(target_language or "") != base_code(source_language or detect(source)):
+    copied = _copied_words(pair)
+    if _is_list_of_names(copied, source):
+        return
+    is_copy = copied and _is_prose(copied, pair.source.tokens[-1])
+    if is_copy and base_code(target_language or "") != base_code(source_language or detect(source)):
         yield Check("copied_source", "The source was copied, not translated.", 0.2, whole)
     elif target_language and is_surely_not(translation, target_language):
         found, wanted = language_name(detect(translation)), language_name(target_language)
@@ -26,12 +31,18 @@ def check_language(pair: Pair, source_language: str | None, target_language: str
         yield Check("wrong_language", message, 0.2, whole)
 
 
-def _is_copy(pair: Pair) -> bool:
+def _copied_words(pair: Pair) -> list[str]:
+    """The source's words if the translation has much the same ones, and otherwise none."""
     source, translation = (
         [word for word in split_words(without_placeholders(text.raw)).tokens if word[0].isalpha()] for text in pair
     )
     likeness = Indel.normalized_similarity([word.lower() for word in source], [word.lower() for word in translation])
-    return likeness >= _COPIED_SHARE and _is_prose(source, pair.source.tokens[-1])
+    return source if likeness >= _COPIED_SHARE else []
+
+
+def _is_list_of_names(words: list[str], text: str) -> bool:
+    """Such as authors or a reference, which stay as they are in any language."""
+    return text.count(",") >= 2 and sum(map(str.istitle, words)) >= _NAMES_SHARE * len(words) > 0
 
 
 def _is_prose(words: list[str], last_token: str) -> bool:
