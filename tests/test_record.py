@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from explainable_qe import Failure, QEError, Segment
+from explainable_qe.core.records import Levels
 from explainable_qe.views.components import components_html
 from explainable_qe.views.matrix import matrix_figure
 from explainable_qe.views.verdict import verdict_html
@@ -50,6 +51,16 @@ def test_the_record_has_the_documented_fields(tiny):
     assert (record["id"], record["source_language"], record["words"]) == ("1", "en-GB", [[0, 6], [7, 11]])
     assert list(record["components"]) == ["transquest", "divergent", "levenshtein"]
     assert record["components"]["transquest"]["explainer"] == "attention"
+
+
+def test_tags_follow_their_language_pairs_thresholds_and_marks_do_not(tiny, monkeypatch):
+    lenient = {"pair_thresholds": {"ro-en": Levels(words=1.1, gaps=1.1, source=1.1)}}
+    monkeypatch.setattr(tiny, "preset", tiny.preset.model_copy(update=lenient))
+    pair = "apple bread cloud drum eagle", "appleo breado zorp drumo eagleo"
+    other, own = (tiny.assess(*pair, source_language=code, target_language="en") for code in ("fi", "ro"))
+    assert (other.tags.words[2], own.tags.words[2]) == (True, False)
+    assert own.spans == other.spans
+    assert "zorp" in [span.text for span in own.spans]
 
 
 def test_text_far_beyond_the_window_is_scored_to_its_end(tiny):

@@ -10,7 +10,7 @@ from explainable_qe.core.ensemble import Preset, Reading, apply_thresholds
 from explainable_qe.core.languages import base_code, detect
 from explainable_qe.core.pieces import join
 from explainable_qe.core.records import Assessment, Estimate, Floats, Levels, Pair, Piece, Segment
-from explainable_qe.core.spans import find_spans, level_of, overrule
+from explainable_qe.core.spans import find_spans, overrule
 
 Readings = Sequence[tuple[Piece, Reading | None]]
 """A piece with an empty side has no reading: it needs no model."""
@@ -43,8 +43,9 @@ def conclude(
     target_language = segment.target_language or detect(pair.translation.raw)
     languages = f"{base_code(source_language)}-{base_code(target_language)}"
     tags = apply_thresholds(errors, preset.pair_thresholds.get(languages, preset.thresholds))
-    for span in spans:
-        tags[level_of(span)][span.places] = True
+    for span in spans:  # a caret may rest on the source's evidence, which its gap's own value lacks
+        if span.is_omission:
+            tags.gaps[span.places] = True
     return Assessment(
         segment=segment,
         pair=pair,

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from scipy.ndimage import gaussian_filter
 
 from explainable_qe.core.ensemble import Marking
 from explainable_qe.core.metrics import confusion, mcc
@@ -20,6 +21,7 @@ _EDITED = ("mlqe-pe", "unseen", "file")
 _ROWS_FOR_A_PAIR = 200  # with fewer, a language pair's own thresholds would be noise
 _GRID = np.arange(0.06, 0.8, 0.02), np.geomspace(0.02, 0.6, 30)  # for words and for gaps
 _APART = 0.3  # the weight of the word MCC and of the gap MCC, beside the pooled one
+_SMOOTHING = 2.0  # in steps of the grid: a broad peak carries over to new rows, and a sharp one is luck
 
 
 def edit_set(row: Row) -> str | None:
@@ -72,7 +74,7 @@ def for_tags(rows: Sequence[Row], values: Values, before: Levels[float]) -> Leve
         for level, grid in zip(sets, _GRID, strict=True)
     )
     total = mcc(words[:, :, None] + gaps[:, None]) + _APART * (mcc(words)[:, :, None] + mcc(gaps)[:, None])
-    word, gap = np.unravel_index(total.mean(0).argmax(), total.shape[1:])
+    word, gap = np.unravel_index(gaussian_filter(total.mean(0), _SMOOTHING, mode="nearest").argmax(), total.shape[1:])
     return alone._replace(words=round(float(_GRID[0][word]), 4), gaps=round(float(_GRID[1][gap]), 4))
 
 
