@@ -12,7 +12,8 @@ import yaml
 import explainable_qe as qe
 from explainable_qe.cli import build_parser, main
 from explainable_qe.neural.bert import FILES
-from explainable_qe.neural.settings import LABSE, XLM_R
+from explainable_qe.neural.settings import XLM_R
+from explainable_qe.neural.weights import read_config
 from explainable_qe.training.recipe import RECIPES, Recipe, TuningRecipe, read_recipe
 from explainable_qe.web.hosting import Hosting
 from explainable_qe.web.page import Server
@@ -83,5 +84,6 @@ def test_the_repository_is_a_space():
     front = yaml.safe_load((ROOT / "README.md").read_text("utf-8").split("---")[1])
     assert (front["sdk"], front["python_version"], (ROOT / front["app_file"]).exists()) == ("gradio", "3.12", True)
     assert f"gradio=={front['sdk_version']}" in (ROOT / "constraints.txt").read_text()
-    assert front["preload_from_hub"] == [f"{each.name} {','.join(FILES)} {each.revision}" for each in (LABSE, XLM_R)]
+    encoders = {XLM_R, *(read_config(path.parent).model.encoder for path in ROOT.glob("models/*/config.json"))}
+    assert set(front["preload_from_hub"]) == {f"{each.name} {','.join(FILES)} {each.revision}" for each in encoders}
     assert not re.search(r"==|^[-.]", (ROOT / "requirements.txt").read_text(), re.MULTILINE)
