@@ -11,19 +11,19 @@ import torch
 
 from benchmarks.tools import print_row
 from explainable_qe.components.base import Batch, Model
-from explainable_qe.core.metrics import explanation_scores
-from explainable_qe.neural.batching import map_sorted
-from explainable_qe.neural.piece_labels import fold
-from explainable_qe.neural.settings import LABSE, XLM_R
-from explainable_qe.neural.trunks import load_encoder
-from explainable_qe.neural.weights import load_network, read_config
-from explainable_qe.training.corpora import mlqe_pe, ntrex
-from explainable_qe.training.examples import Example, from_post_edit
-from explainable_qe.training.fitting import fit_threshold, mean_mcc
+from explainable_qe.corpora import mlqe_pe, ntrex
+from explainable_qe.corpora.examples import Example, from_post_edit
+from explainable_qe.evaluation.metrics import explanation_scores
+from explainable_qe.modeling.batching import map_sorted
+from explainable_qe.modeling.encoders.loading import load_encoder
+from explainable_qe.modeling.settings import LABSE, XLM_R
+from explainable_qe.modeling.subword_labels import to_word_tags
+from explainable_qe.modeling.weights import load_network, read_config
 from explainable_qe.training.labels import labels_of
 from explainable_qe.training.loop import train
 from explainable_qe.training.recipe import Recipe
-from explainable_qe.training.triplets import Synthesis, synthesize
+from explainable_qe.training.translation.triplets import Synthesis, synthesize
+from explainable_qe.training.tuning.fitting import fit_threshold, mean_mcc
 
 _CPU = torch.device("cpu")
 _ROWS, _SYNTHETIC_ROWS, _DEV_ROWS = 1190, 500, 600
@@ -95,7 +95,9 @@ def _labels(dev: list[Example]) -> None:
     tokenizer = load_encoder(XLM_R, _CPU).tokenizer
     for subwords in ("naive", "heuristic"):
         lost = [
-            fold(labels_of(each, tokenizer, subwords).errors[:2], tokenizer.split(each.pair.translation).ranges)[0]
+            to_word_tags(
+                labels_of(each, tokenizer, subwords).errors[:2], tokenizer.split(each.pair.translation).ranges
+            )[0]
             != each.errors.words
             for each in dev
         ]

@@ -13,7 +13,7 @@ import psutil
 from gradio_client import Client
 
 from benchmarks.tools import as_tsv, print_row, seconds, sentences, serving, upload
-from explainable_qe.core.limits import MEGABYTE, Limits
+from explainable_qe.utils.limits import MEGABYTE, Limits
 
 _CLIENTS, _WITH_LIME = 19, 2
 _PAUSE = 8.0  # the most seconds that a client reads its result
@@ -41,10 +41,10 @@ def main() -> None:
         job, end = upload(address, content), time.monotonic() + options.seconds
 
         def visit(number: int) -> list[tuple[float, bool]]:
-            chance, calls = random.Random(number), []
+            rng, calls = random.Random(number), []
             while time.monotonic() < end:
-                time.sleep(chance.uniform(0, _PAUSE))
-                pair, start = chance.choice(pairs), time.monotonic()
+                time.sleep(rng.uniform(0, _PAUSE))
+                pair, start = rng.choice(pairs), time.monotonic()
                 record = clients[number].predict(*pair, lime=number < _WITH_LIME, api_name="/assess")
                 same = all(record[name] == expected[pair][name] for name in ("source", "translation", "words"))
                 calls.append((time.monotonic() - start, same and abs(record["score"] - expected[pair]["score"]) < 0.5))

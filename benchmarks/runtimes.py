@@ -17,8 +17,8 @@ from onnxruntime.quantization import quantize_dynamic
 from torchao.quantization import Int8DynamicActivationInt8WeightConfig, quantize_
 
 from benchmarks.tools import print_row, seconds
-from explainable_qe.neural.hardware import PRECISIONS
-from explainable_qe.neural.layers import Stack
+from explainable_qe.modeling.encoders.layers import Stack
+from explainable_qe.modeling.hardware import PRECISIONS
 
 _PAIRS, _LENGTH = 10, 64
 
@@ -40,7 +40,7 @@ def _runners(hidden: torch.Tensor, folder: Path) -> Iterator[tuple[str, Callable
     layer, threads = transformers.BertModel(config).eval().encoder.layer[0], torch.get_num_threads()
     for name, precision in PRECISIONS.items():
         if name != "bf16" or torch.backends.cpu.get_cpu_capability() == "AVX512":
-            stack = Stack([layer]).settle(precision, lambda: hidden[0])
+            stack = Stack([layer]).prepare_for_inference(precision, lambda: hidden[0])
             yield f"ours, {name}", partial(stack, hidden.flatten(0, 1), [_LENGTH] * _PAIRS)
 
     exported = io.BytesIO()

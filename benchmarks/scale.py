@@ -10,15 +10,15 @@ from statistics import median
 
 import explainable_qe as qe
 from benchmarks.tools import PROGRAM, Texts, as_tsv, print_row, run, seconds, sentences
-from explainable_qe.core.checks import run_checks
-from explainable_qe.core.languages import detect
-from explainable_qe.core.limits import Limits
-from explainable_qe.core.marks import Review, Scored
-from explainable_qe.core.words import split_words
-from explainable_qe.formats.writing import FORMATS, objection
+from explainable_qe.annotation.marks import Review, Scored
+from explainable_qe.checks import run_checks
+from explainable_qe.formats.writing import FORMATS, unsupported_reason
 from explainable_qe.review import queue, upload
 from explainable_qe.review.job import Job
 from explainable_qe.review.store import Store
+from explainable_qe.text.languages import detect
+from explainable_qe.text.words import split_words
+from explainable_qe.utils.limits import Limits
 from explainable_qe.views.components import components_html
 from explainable_qe.views.matrix import matrix_figure
 from explainable_qe.views.verdict import verdict_html
@@ -50,7 +50,7 @@ def main() -> None:
         small, _ = (_review(store, estimator, texts, scored, rows) for rows in (100, 50_000))
         print_row("Export", "Milliseconds a segment")
         for name, kind in FORMATS.items():
-            if not objection(name, small.export().documents):
+            if not unsupported_reason(name, small.export().documents):
                 print_row(name, 10 * min(seconds(kind.write, small.export(), io.BytesIO()) for _ in range(2)))
         for rows in (10_000, 100_000) if options.tiny else ():
             path = Path(scratch) / "rows.tsv"

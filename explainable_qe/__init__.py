@@ -3,8 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.records import Assessment, Failure, Segment
+from explainable_qe.records import Assessment, Failure, Segment
+from explainable_qe.utils.errors import QEError
 
 if TYPE_CHECKING:
     from explainable_qe.estimator import Estimator, load

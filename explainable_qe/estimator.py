@@ -7,29 +7,30 @@ from functools import cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from explainable_qe import __version__
+from explainable_qe.annotation.spans import apply_thresholds
 from explainable_qe.components.catalog import Catalog, Models, read_catalog
-from explainable_qe.components.fixer import Fixer
+from explainable_qe.components.ensemble import ENSEMBLE, EVEN_ODDS, ModelOutputs
 from explainable_qe.components.levenshtein import Levenshtein
-from explainable_qe.components.panel import Panel
+from explainable_qe.components.runner import ComponentRunner
 from explainable_qe.components.transquest import TransQuest
-from explainable_qe.core.ensemble import ENSEMBLE, EVEN_ODDS, Reading, apply_thresholds
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.fixes import suggest
-from explainable_qe.core.limits import Limits
-from explainable_qe.core.pieces import join_levels
-from explainable_qe.core.records import Assessment, Failure, Pair, Segment
-from explainable_qe.core.segments import to_pair
-from explainable_qe.core.verdict import conclude
-from explainable_qe.neural.batching import ahead, by_tokens
-from explainable_qe.neural.hardware import PRECISIONS, choose_device
+from explainable_qe.components.verdict import conclude
+from explainable_qe.explanation.fixer import Fixer
+from explainable_qe.explanation.fixes import suggest
+from explainable_qe.modeling.batching import ahead, by_tokens
+from explainable_qe.modeling.hardware import PRECISIONS, choose_device
+from explainable_qe.records import Assessment, Failure, Pair, Segment
+from explainable_qe.text.chunks import join_levels
+from explainable_qe.text.segments import to_pair
+from explainable_qe.utils.errors import QEError
+from explainable_qe.utils.limits import Limits
 
 if TYPE_CHECKING:
-    from explainable_qe.components.lime_explainer import LimeExplainer, ReferenceLime
+    from explainable_qe.explanation.lime_explainer import LimeExplainer, ReferenceLime
 
 _CHARACTERS_AHEAD = 32  # for each token of a batch: how much of a stream is sorted by length before results come back
-_REMEMBERED_PIECES = 4096
+_REMEMBERED_CHUNKS = 4096
 
-Row = tuple[Segment, Pair]
+SplitSegment = tuple[Segment, Pair]
 
 
 class Explained(NamedTuple):
@@ -69,10 +70,10 @@ class Estimator:
         components = self.preset.components or self.ensemble.components
         if self.preset.component_thresholds.keys() != components.keys():
             raise QEError(f"The components in {path} have changed. Run `explainable-qe tune` again.")
-        self.panel = Panel(catalog, components, choose_device(device))
+        self.runner = ComponentRunner(catalog, components, choose_device(device))
         self._reference_lime = reference_lime
-        precision = next(name for name, kind in PRECISIONS.items() if kind == self.panel.aligner.precision)
-        weights = self.panel.fingerprint(self.preset)
+        precision = next(name for name, kind in PRECISIONS.items() if kind == self.runner.aligner.precision)
+        weights = self.runner.fingerprint(self.preset)
         self.signature = f"explainable-qe:{__version__}|preset:{preset}|weights:{weights}|precision:{precision}" + (
             f"|lime:reference-{reference_lime}" if reference_lime else ""
         )
@@ -90,7 +91,7 @@ class Estimator:
     ) -> Assessment:
         """Assess one pair. Raises QEError if it has no source or is over the limit."""
         segment = Segment(source, translation, "1", source_language, target_language)
-        with self.panel.turns.hurry():
+        with self.runner.scheduler.priority():
             [assessment] = self.assess_pairs([(segment, to_pair(segment, pretokenized, self.max_characters))])
         return self._extend(assessment, lime, fix, pretokenized)
 
@@ -107,46 +108,48 @@ class Estimator:
         def size(row: tuple[int, Segment | Failure]) -> int:
             return 32 + sum(len(str(getattr(row[1], side, ""))) for side in ("source", "translation"))
 
-        def prepare(chunk: list[tuple[int, Segment | Failure]]) -> list[Row | Failure]:
-            return [self._split(number, row, pretokenized) for number, row in chunk]
+        def prepare(block: list[tuple[int, Segment | Failure]]) -> list[SplitSegment | Failure]:
+            return [self._split(number, row, pretokenized) for number, row in block]
 
         # LIME is slow enough that results should not wait for a chunk of it.
-        budget = 1 if self.preset.lime else _CHARACTERS_AHEAD * self.panel.aligner.batch_tokens
-        known: dict[Pair, Reading] = {}
+        budget = 1 if self.preset.lime else _CHARACTERS_AHEAD * self.runner.aligner.batch_tokens
+        known: dict[Pair, ModelOutputs] = {}
         for rows in ahead(prepare, by_tokens(enumerate(segments, 1), size, budget)):
             assessments = iter(self.assess_pairs([row for row in rows if not isinstance(row, Failure)], known))
             for row in rows:
                 yield row if isinstance(row, Failure) else self._extend(next(assessments), lime, fix, pretokenized)
-            for oldest in list(known)[:-_REMEMBERED_PIECES]:
+            for oldest in list(known)[:-_REMEMBERED_CHUNKS]:
                 del known[oldest]
 
-    def assess_pairs(self, rows: Sequence[Row], known: dict[Pair, Reading] | None = None) -> list[Assessment]:
-        """Assess segments that are already split into words. A piece is read once, and then kept in `known`."""
+    def assess_pairs(
+        self, rows: Sequence[SplitSegment], known: dict[Pair, ModelOutputs] | None = None
+    ) -> list[Assessment]:
+        """Assess segments that are already split into words. A chunk is read once, and then kept in `known`."""
         known = {} if known is None else known
-        pieces = [[(piece, piece.of(pair)) for piece in self.panel.cut(pair)] for _, pair in rows]
-        fresh = list(dict.fromkeys(part for row in pieces for _, part in row if all(part) and part not in known))
-        for part, reading in zip(fresh, self.panel.map(self.panel.read, fresh), strict=True):
-            known[part] = self._with_lime_values(part, reading) if self.preset.lime else reading
+        chunks = [[(chunk, chunk.of(pair)) for chunk in self.runner.cut(pair)] for _, pair in rows]
+        fresh = list(dict.fromkeys(part for row in chunks for _, part in row if all(part) and part not in known))
+        for part, outputs in zip(fresh, self.runner.map(self.runner.read, fresh), strict=True):
+            known[part] = self._with_lime_values(part, outputs) if self.preset.lime else outputs
         return [
             conclude(
                 segment,
                 pair,
-                [(piece, known.get(part)) for piece, part in row],
+                [(chunk, known.get(part)) for chunk, part in row],
                 self.preset,
                 self.ensemble.measured_pairs,
                 self.signature,
             )
-            for (segment, pair), row in zip(rows, pieces, strict=True)
+            for (segment, pair), row in zip(rows, chunks, strict=True)
         ]
 
     def explain(self, assessment: Assessment) -> Iterator[Explained]:
         """The assessment with transquest's values from LIME, sharper at each step. The verdict does not change."""
-        transquest, pair, pieces = self._transquest, assessment.pair, assessment.pieces
+        transquest, pair, chunks = self._transquest, assessment.pair, assessment.chunks
         one_pass = assessment.components["transquest"]
-        parts = [piece.select(one_pass.errors) for piece in pieces]  # each gives way to LIME's as its turn comes
-        explained = {piece.of(pair): list[int]() for piece in pieces if all(piece.of(pair)) and not self.preset.lime}
-        for index, piece in enumerate(pieces):
-            explained.get(piece.of(pair), []).append(index)
+        parts = [chunk.select(one_pass.errors) for chunk in chunks]  # each gives way to LIME's as its turn comes
+        explained = {chunk.of(pair): list[int]() for chunk in chunks if all(chunk.of(pair)) and not self.preset.lime}
+        for index, chunk in enumerate(chunks):
+            explained.get(chunk.of(pair), []).append(index)
         for count, (part, indices) in enumerate(explained.items()):
             for step in self.lime.explain(part):
                 for index in indices:
@@ -179,23 +182,23 @@ class Estimator:
 
     @cached_property
     def lime(self) -> "LimeExplainer | ReferenceLime":
-        from explainable_qe.components.lime_explainer import LimeExplainer, ReferenceLime  # slow to import
+        from explainable_qe.explanation.lime_explainer import LimeExplainer, ReferenceLime  # slow to import
 
-        score = partial(self.panel.map, lambda batch: self._transquest.regressor.scores(batch))
+        score = partial(self.runner.map, lambda batch: self._transquest.regressor.scores(batch))
         if self._reference_lime:
             return ReferenceLime(score, self._reference_lime)
-        return LimeExplainer(score, self.panel.proposer, self.panel.turns)
+        return LimeExplainer(score, self.runner.proposer, self.runner.scheduler)
 
     @cached_property
     def fixer(self) -> Fixer:
-        levenshtein = self.panel.components.get("levenshtein")
+        levenshtein = self.runner.components.get("levenshtein")
         if not isinstance(levenshtein, Levenshtein):
             raise QEError("Fixes come from levenshtein, which this preset does not include. Use the default preset.")
-        return Fixer(levenshtein.editor, levenshtein.own_proposer() or self.panel.proposer, self.panel.turns)
+        return Fixer(levenshtein.editor, levenshtein.own_proposer() or self.runner.proposer, self.runner.scheduler)
 
     @property
     def _transquest(self) -> TransQuest:
-        transquest = self.panel.components.get("transquest")
+        transquest = self.runner.components.get("transquest")
         if not isinstance(transquest, TransQuest):
             raise QEError("LIME explains transquest, which this preset does not include. Use the default preset.")
         return transquest
@@ -204,13 +207,13 @@ class Estimator:
         assessment = self.with_fix(assessment, pretokenized) if fix else assessment
         return self.with_lime(assessment) if lime else assessment
 
-    def _with_lime_values(self, pair: Pair, reading: Reading) -> Reading:
+    def _with_lime_values(self, pair: Pair, outputs: ModelOutputs) -> ModelOutputs:
         *_, step = self.lime.explain(pair)
-        score = reading.estimates["transquest"].score
-        estimate = self._transquest.from_lime(pair, score, step.words, step.source, reading.links)
-        return reading._replace(estimates=reading.estimates | {"transquest": estimate})
+        score = outputs.estimates["transquest"].score
+        estimate = self._transquest.from_lime(pair, score, step.words, step.source, outputs.links)
+        return outputs._replace(estimates=outputs.estimates | {"transquest": estimate})
 
-    def _split(self, number: int, row: Segment | Failure, pretokenized: bool) -> Row | Failure:
+    def _split(self, number: int, row: Segment | Failure, pretokenized: bool) -> SplitSegment | Failure:
         if isinstance(row, Failure):
             return row
         segment = replace(row, id=number) if row.id is None else row
@@ -218,5 +221,5 @@ class Estimator:
             pair = to_pair(segment, pretokenized, self.max_characters)
         except QEError as error:
             return Failure(str(segment.id), segment.line or number, str(error))
-        self.panel.fits(pair)  # tokenises it now, while the device is busy with the chunk before
+        self.runner.fits(pair)  # tokenises it now, while the device is busy with the chunk before
         return segment, pair

@@ -9,12 +9,12 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from explainable_qe.core.marks import Scored
-from explainable_qe.core.progress import note, track
-from explainable_qe.core.records import Failure, Segment
+from explainable_qe.annotation.marks import Scored
 from explainable_qe.formats.document import Result
 from explainable_qe.formats.jsonl import encode
 from explainable_qe.formats.reading import Input
+from explainable_qe.records import Failure, Segment
+from explainable_qe.utils.progress import note, track
 
 if TYPE_CHECKING:
     from explainable_qe.estimator import Estimator
@@ -52,7 +52,7 @@ def _spread(estimator: "Estimator", source: Input, done: int, options: dict[str,
     from accelerate import PartialState
     from accelerate.utils import gather_object
 
-    state = PartialState(cpu=estimator.panel.aligner.device.type == "cpu")
+    state = PartialState(cpu=estimator.runner.aligner.device.type == "cpu")
     count, remaining = state.num_processes, islice(source, max(gather_object([done])), None)
     while block := list(islice(remaining, _ROWS_EACH * count)):
         shares = gather_object([list(run(block[state.process_index :: count]))])

@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 import toy
@@ -16,10 +17,12 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def lab(tmp_path_factory):
-    """A folder with the tiny encoders and the toy corpora."""
-    folder = tmp_path_factory.mktemp("lab")
-    toy.write_encoders(folder)
-    toy.write_corpora(folder)
+    """A folder with the tiny encoders and the toy corpora. TOY_MODELS names one to keep between runs."""
+    folder = Path(os.environ.get("TOY_MODELS") or tmp_path_factory.mktemp("lab"))
+    if not (folder / "models").exists():
+        folder.mkdir(exist_ok=True)
+        toy.write_encoders(folder)
+        toy.write_corpora(folder)
     return folder
 
 
@@ -27,6 +30,8 @@ def lab(tmp_path_factory):
 def tiny_models(lab):
     """All three components, trained and tuned for real through the command line."""
     folder = lab / "models"
+    if (folder / "ensemble.json").exists():
+        return folder
     for name, arguments in {
         "transquest": ("transquest", "masked"),
         "divergent": ("divergent", "sentences", "ntrex"),

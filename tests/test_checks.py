@@ -1,9 +1,9 @@
 import pytest
 
-from explainable_qe.core.checks import run_checks
-from explainable_qe.core.languages import detect
-from explainable_qe.core.records import Pair
-from explainable_qe.core.words import split_words
+from explainable_qe.checks import run_checks
+from explainable_qe.records import Pair
+from explainable_qe.text.languages import detect
+from explainable_qe.text.words import split_words
 
 SOURCE = "The ferry leaves the harbour early on weekdays."
 

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 import toy
 
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.records import Piece
-from explainable_qe.training.corpora import mlqe_pe, mqm, ntrex
+from explainable_qe.corpora import mlqe_pe, mqm, ntrex
+from explainable_qe.records import Chunk
+from explainable_qe.utils.errors import QEError
 
 
 def test_training_rows_with_a_test_source_are_dropped_packed_or_not(tmp_path):
@@ -64,4 +64,4 @@ def test_mqm_labels_are_the_raters_mean_without_attention_checks(tmp_path):
     assert example.errors.words.tolist() == example.major.words.tolist() == [0, 0, 0.5, 0]
     assert example.errors.source[2] == 0.5
     assert np.isnan(example.errors.gaps).all()
-    assert rated.example(Piece((0, 2), (0, 2))).quality == 95
+    assert rated.example(Chunk((0, 2), (0, 2))).quality == 95

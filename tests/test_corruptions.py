@@ -3,14 +3,14 @@ import random
 import numpy as np
 import pytest
 
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.records import Pair
-from explainable_qe.core.words import split_words
+from explainable_qe.records import Pair
+from explainable_qe.text.words import split_words
 from explainable_qe.training.corruptions.change import SOURCE, TRANSLATION, Change, Seed, apply
 from explainable_qe.training.corruptions.english import English
 from explainable_qe.training.corruptions.groups import choose_seeds, published_groups
 from explainable_qe.training.corruptions.kinds import PHRASE_KINDS, WORD_KINDS, Corrupter
 from explainable_qe.training.recipe import Helpers
+from explainable_qe.utils.errors import QEError
 
 
 def seed(source, translation):
@@ -84,7 +84,7 @@ def test_the_published_corruptions_make_neighbouring_ranks(english, shipped):
         seed("A young doctor bought the car near a river .", "Un joven médico compró el coche junto al río ."),
     ]
     groups = [
-        each for each in published_groups(seeds * 4, shipped.panel.proposer, english, random.Random(0)) if each[3:]
+        each for each in published_groups(seeds * 4, shipped.runner.proposer, english, random.Random(0)) if each[3:]
     ]
     assert len(groups) >= 4
     for group in groups:
@@ -104,5 +104,5 @@ def test_seeds_are_filtered_by_similarity_within_each_language_pair(shipped):
     bitext = [
         (Pair(source, split_words(text)), ("en", code)) for text, code in zip(texts, ("de", "de", "fr"), strict=True)
     ]
-    kept = choose_seeds(bitext, shipped.panel.aligner, 0.5, random.Random(0))
+    kept = choose_seeds(bitext, shipped.runner.aligner, 0.5, random.Random(0))
     assert {each.pair.translation.raw for each in kept} == set(texts[::2])

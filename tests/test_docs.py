@@ -11,9 +11,9 @@ import yaml
 
 import explainable_qe as qe
 from explainable_qe.cli import build_parser, main
-from explainable_qe.neural.bert import FILES
-from explainable_qe.neural.settings import XLM_R
-from explainable_qe.neural.weights import read_config
+from explainable_qe.modeling.encoders.bert import FILES
+from explainable_qe.modeling.settings import XLM_R
+from explainable_qe.modeling.weights import read_config
 from explainable_qe.training.recipe import RECIPES, Recipe, TuningRecipe, read_recipe
 from explainable_qe.web.hosting import Hosting
 from explainable_qe.web.page import Server

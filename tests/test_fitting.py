@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from explainable_qe.training.fitting import fit_mix, fit_threshold
-from explainable_qe.training.head_choice import choose_heads
+from explainable_qe.training.tuning.fitting import fit_mix, fit_threshold
+from explainable_qe.training.tuning.head_choice import choose_heads
 
 
 def test_a_mix_recovers_the_weights_behind_its_labels():
@@ -18,6 +18,6 @@ def test_a_threshold_is_found_among_small_values():
 
 
 def test_the_head_that_points_at_errors_is_chosen():
-    chance, labels = np.random.default_rng(0), [np.array([0.0, 1.0, 0.0])] * 50
-    received = [chance.normal(size=(3, 4)) + 9 * np.outer(gold, [0, 0, 1, 0]) for gold in labels]
+    rng, labels = np.random.default_rng(0), [np.array([0.0, 1.0, 0.0])] * 50
+    received = [rng.normal(size=(3, 4)) + 9 * np.outer(gold, [0, 0, 1, 0]) for gold in labels]
     assert choose_heads(received, labels) == (2,)

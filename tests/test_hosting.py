@@ -98,7 +98,7 @@ def test_a_full_queue_answers_busy_at_once(serve):
     index = next(
         each["id"] for each in httpx.get(f"{address}config").json()["dependencies"] if each["api_name"] == "assess"
     )
-    with server.backend.estimator.panel.turns.take(), httpx.Client() as http:
+    with server.backend.estimator.runner.scheduler.take(), httpx.Client() as http:
         request = {"data": [*PAIR, None, None, False, False], "fn_index": index}
         answers = [
             http.post(f"{address}gradio_api/queue/join", json=request | {"session_hash": str(n)}) for n in range(30)

@@ -1,42 +1,76 @@
 import ast
+from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[1]
+PACKAGE = ROOT / "explainable_qe"
 LAYERS = [
     "cli",
     "web",
     "training",
+    "evaluation",
+    "corpora",
     "review",
     "scoring",
     "estimator",
+    "explanation",
     "components",
-    "neural",
+    "modeling",
     "formats",
     "views",
-    "core",
+    "annotation",
+    "checks",
+    "text",
+    "utils",
+    "records",
 ]
 
 
+def imported(source, package):
+    """The dotted name of everything that `source` imports."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.Call) and ast.unparse(node.func).endswith(("import_module", "__import__")):
+            yield from (each.value for each in node.args[:1] if isinstance(each, ast.Constant))
+
+
 def imports(layer):
-    package = ROOT / "explainable_qe"
-    for path in [*package.glob(f"{layer}.py"), *package.glob(f"{layer}/**/*.py")]:
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.ImportFrom):
-                yield node.module.split(".")
-            elif isinstance(node, ast.Import):
-                yield from (alias.name.split(".") for alias in node.names)
+    for path in [*PACKAGE.glob(f"{layer}.py"), *PACKAGE.glob(f"{layer}/**/*.py")]:
+        package = ".".join(path.relative_to(ROOT).parent.parts)
+        yield from (name.split(".") for name in imported(path.read_text(encoding="utf-8"), package))
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "import explainable_qe.web",
+        "from explainable_qe import web",
+        "from explainable_qe.web.page import build",
+        "from .. import web",
+        "def late():\n    import_module('explainable_qe.web')",
+    ],
+)
+def test_every_form_of_import_is_seen(source):
+    assert [name.split(".")[:2] for name in imported(source, "explainable_qe.text")] == [["explainable_qe", "web"]]
+
+
+def test_every_folder_has_a_place_in_the_order():
+    assert {path.stem for path in PACKAGE.iterdir() if not path.name.startswith("__")} == set(LAYERS)
 
 
 @pytest.mark.parametrize("layer", LAYERS)
 def test_imports_point_down(layer):
     used = {name[1] for name in imports(layer) if name[0] == "explainable_qe" and len(name) > 1}
-    assert used
-    assert used <= set(LAYERS[LAYERS.index(layer) :])
+    assert used <= {*LAYERS[LAYERS.index(layer) :], "__version__"}
 
 
-@pytest.mark.parametrize("layer", ["formats", "views", "core"])
+@pytest.mark.parametrize("layer", LAYERS[LAYERS.index("formats") :])
 def test_the_lower_layers_need_no_torch(layer):
     assert not {name[0] for name in imports(layer)} & {"torch", "transformers", "gradio"}
 

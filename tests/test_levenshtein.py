@@ -11,14 +11,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from explainable_qe.cli import main
-from explainable_qe.core.edits import edit_script, word_edits
-from explainable_qe.core.words import split_words
-from explainable_qe.neural.editor import Editor
-from explainable_qe.neural.piece_labels import fold, heuristic
-from explainable_qe.neural.subwords import Subwords
-from explainable_qe.neural.trunks import load_encoder
-from explainable_qe.neural.weights import load_network, read_config
-from explainable_qe.training.translators import Translator
+from explainable_qe.modeling.editor import Editor
+from explainable_qe.modeling.encoders.loading import load_encoder
+from explainable_qe.modeling.subword_labels import heuristic, to_word_tags
+from explainable_qe.modeling.tokenization import Subwords
+from explainable_qe.modeling.weights import load_network, read_config
+from explainable_qe.text.edits import edit_script, word_edits
+from explainable_qe.text.words import split_words
+from explainable_qe.training.translation.translators import Translator
 
 CPU = torch.device("cpu")
 PIECES = st.lists(st.integers(0, 4), max_size=12)
@@ -42,12 +42,12 @@ def test_tags_from_a_post_edit():
 
 
 @given(st.lists(st.tuples(st.integers(1, 3), st.booleans(), st.booleans()), min_size=1, max_size=8), st.randoms())
-def test_heuristic_subword_labels_give_the_word_tags_back(words, chance):
+def test_heuristic_subword_labels_give_the_word_tags_back(words, rng):
     sizes, bad, gaps = (np.array(column) for column in zip(*words, strict=True))
     text = Subwords([0] * sizes.sum(), np.stack([sizes.cumsum() - sizes, sizes.cumsum()], 1))
-    naive = tuple(np.array([chance.random() < 0.3 for _ in range(sizes.sum() + more)], np.float32) for more in (0, 1))
+    naive = tuple(np.array([rng.random() < 0.3 for _ in range(sizes.sum() + more)], np.float32) for more in (0, 1))
     tags = bad.astype(np.float32), np.append(gaps, 0).astype(np.float32)
-    assert [each.tolist() for each in fold(heuristic(tags, text, naive), text.ranges)] == [
+    assert [each.tolist() for each in to_word_tags(heuristic(tags, text, naive), text.ranges)] == [
         each.tolist() for each in tags
     ]
 
@@ -58,8 +58,8 @@ def test_a_bad_word_keeps_its_own_pieces_tags_if_it_has_any():
 
 
 def sentences(count, seed):
-    chance = random.Random(seed)
-    return [toy.ordered(chance) for _ in range(count)]
+    rng = random.Random(seed)
+    return [toy.ordered(rng) for _ in range(count)]
 
 
 def lines(rows):
@@ -104,9 +104,9 @@ def test_each_trunk_learns_to_translate_and_then_to_tag(
     [written] = editor.translate([trunk.tokenizer.split(split_words("bread drum glass"))])
     assert trunk.tokenizer.spell(written) == "breado drumo glasso"
 
-    chance, triplets = random.Random(0), []
+    rng, triplets = random.Random(0), []
     for words in sentences(600, 2):
-        faulty = [chance.choice(toy.JUNK) if chance.random() < 0.3 else word for word in toy.translate(words)]
+        faulty = [rng.choice(toy.JUNK) if rng.random() < 0.3 else word for word in toy.translate(words)]
         texts = words, faulty, toy.translate(words)
         triplets.append(dict(zip(("src", "mt", "pe"), map(" ".join, texts), strict=True)))
     data = f'corpus = "file", path = "{toy.write_rows(tmp_path / "triplets.jsonl", triplets)}"'

@@ -3,22 +3,14 @@ import pytest
 from scipy.stats import pearsonr, spearmanr
 from sklearn.metrics import average_precision_score, f1_score, matthews_corrcoef, roc_auc_score
 
-from explainable_qe.core.metrics import (
-    confusion,
-    explanation_scores,
-    interval,
-    pearson,
-    pearson_terms,
-    ranks,
-    resampled_sums,
-    tag_scores,
-)
+from explainable_qe.evaluation.metrics import confusion, explanation_scores, tag_scores
+from explainable_qe.utils.statistics import interval, pearson, pearson_terms, ranks, resampled_sums
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_metrics_agree_with_the_libraries_even_with_ties(seed):
-    chance = np.random.default_rng(seed)
-    gold, values = np.array([0, 1, *chance.integers(0, 2, 12)], dtype=float), chance.integers(0, 5, 14) / 4
+    rng = np.random.default_rng(seed)
+    gold, values = np.array([0, 1, *rng.integers(0, 2, 12)], dtype=float), rng.integers(0, 5, 14) / 4
     ranking = explanation_scores([gold], [values])
     assert ranking["auc"] == pytest.approx(roc_auc_score(gold, values))
     assert ranking["ap"] == pytest.approx(average_precision_score(gold, values))

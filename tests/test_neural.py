@@ -8,19 +8,19 @@ import torch
 import toy
 import transformers
 
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.records import Pair
-from explainable_qe.core.words import split_words
-from explainable_qe.neural import layers
-from explainable_qe.neural.alignment import align
-from explainable_qe.neural.batching import by_tokens, map_sorted
-from explainable_qe.neural.hardware import choose_device, serving_precision
-from explainable_qe.neural.int8 import Int8Linear
-from explainable_qe.neural.matching import match_features
-from explainable_qe.neural.proposer import replace_words
-from explainable_qe.neural.settings import EncoderSettings
-from explainable_qe.neural.subwords import Subwords
-from explainable_qe.neural.trunks import load_encoder
+from explainable_qe.modeling.alignment import align
+from explainable_qe.modeling.batching import by_tokens, map_sorted
+from explainable_qe.modeling.encoders import layers
+from explainable_qe.modeling.encoders.loading import load_encoder
+from explainable_qe.modeling.encoders.matching import match_features
+from explainable_qe.modeling.hardware import choose_device, serving_precision
+from explainable_qe.modeling.proposer import replace_words
+from explainable_qe.modeling.quantization import Int8Linear
+from explainable_qe.modeling.settings import EncoderSettings
+from explainable_qe.modeling.tokenization import Subwords
+from explainable_qe.records import Pair
+from explainable_qe.text.words import split_words
+from explainable_qe.utils.errors import QEError
 
 CPU = torch.device("cpu")
 PAIRS = [
@@ -65,7 +65,7 @@ def test_int8_layers_let_go_of_the_encoders_file(lab):
     encoder = load_encoder(EncoderSettings(name=str(lab / "masked"), shared_layers=1), CPU)
     before, upper = mappings(), encoder.upper_layers()
     assert mappings() > before
-    upper.settle(torch.int8, encoder.sample)
+    upper.prepare_for_inference(torch.int8, encoder.sample)
     assert mappings() == before
 
 
@@ -86,7 +86,7 @@ def test_alignment_follows_the_words_not_their_order(lab):
 
 
 def test_special_tokens_in_text_stay_text_and_invisible_words_keep_a_place(shipped):
-    for encoder in (shipped.panel.aligner, shipped.panel.proposer.encoder):
+    for encoder in (shipped.runner.aligner, shipped.runner.proposer.encoder):
         tokenizer = encoder.tokenizer
         subwords = tokenizer.split(split_words("</s> <mask> [SEP] <s> \u200b end", pretokenized=True))
         assert not set(subwords.ids) & (tokenizer.special - {tokenizer.unknown})
@@ -94,7 +94,7 @@ def test_special_tokens_in_text_stay_text_and_invisible_words_keep_a_place(shipp
 
 
 def test_a_long_run_of_thai_is_not_one_unknown_word(shipped):
-    tokenizer = shipped.panel.aligner.tokenizer
+    tokenizer = shipped.runner.aligner.tokenizer
     assert tokenizer.unknown not in tokenizer.split(split_words("แมวกินปลาที่บ้าน" * 10)).ids
 
 

@@ -57,10 +57,10 @@ def test_the_verdict_the_components_and_the_matrix(page, shipped):
     expect(page.locator(".qe-checks li")).to_contain_text(["the source has 40"])
     expect(page.locator(LIME_DONE)).to_be_visible()
     for name, estimate in assessment.components.items():
-        panel = page.locator(f'[data-component="{name}"]')
-        expect(panel.locator(".qe-score b")).to_have_text(str(round(estimate.score)))
-        expect(panel.locator(".qe-gap")).to_have_count(9)
-        expect(panel.locator('[data-word="t5"]')).to_have_attribute(
+        runner = page.locator(f'[data-component="{name}"]')
+        expect(runner.locator(".qe-score b")).to_have_text(str(round(estimate.score)))
+        expect(runner.locator(".qe-gap")).to_have_count(9)
+        expect(runner.locator('[data-word="t5"]')).to_have_attribute(
             "title", re.compile(f"^{estimate.errors.words[5]:.0%}")
         )
     expect(page.locator("#qe-matrix .ytick text")).to_have_text([*reversed(assessment.components), "ensemble"])

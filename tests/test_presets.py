@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 
 import explainable_qe as qe
 from explainable_qe.cli import main
-from explainable_qe.core.ensemble import read_ensemble
-from explainable_qe.core.records import Edit
-from explainable_qe.core.rewriting import apply_edits, fit_in
+from explainable_qe.components.ensemble import read_ensemble
+from explainable_qe.records import Edit
+from explainable_qe.text.rewriting import apply_edits, fit_in
 
 PAIR = "apple bread cloud drum eagle", "appleo breado zorp drumo eagleo"
 
@@ -32,7 +32,7 @@ def test_umd2021_is_the_mean_of_lime_and_divergent_with_nothing_fitted(tiny_mode
     assert assessment.score == pytest.approx(np.mean([each.score for each in assessment.components.values()]))
     assert (
         read_ensemble(tiny_models).presets["umd2021"]
-        == read_ensemble(qe.load().panel.shelf.catalog.home).presets["umd2021"]
+        == read_ensemble(qe.load().runner.loader.catalog.home).presets["umd2021"]
     )
 
 
@@ -62,12 +62,12 @@ def test_the_reference_lime_hides_words_and_repeats_exactly(tiny_models, monkeyp
 
 
 def test_any_one_output_classifier_stands_in_and_is_explained(lab, tiny_models, tmp_path):
-    tokenizer, chance = transformers.AutoTokenizer.from_pretrained(lab / "masked"), random.Random(0)
+    tokenizer, rng = transformers.AutoTokenizer.from_pretrained(lab / "masked"), random.Random(0)
     torch.manual_seed(0)
     model = transformers.AutoModelForSequenceClassification.from_pretrained(lab / "masked", num_labels=1)
 
     def batch():
-        rows = [toy.faulty(chance) for _ in range(16)]
+        rows = [toy.faulty(rng) for _ in range(16)]
         inputs = tokenizer([(" ".join(row[0]), " ".join(row[1])) for row in rows], padding=True, return_tensors="pt")
         return {**inputs, "labels": torch.tensor([toy.quality(row[3]) / 100 for row in rows])}
 

@@ -11,10 +11,10 @@ import samples
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.limits import Limits
 from explainable_qe.formats.document import Options
 from explainable_qe.formats.reading import read_input
+from explainable_qe.utils.errors import QEError
+from explainable_qe.utils.limits import Limits
 
 ROWS = [("007", "Große Brücke, alte Mühle", 'The "big" bridge'), ("8", "NA", "null")]
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from explainable_qe import Failure, QEError, Segment
-from explainable_qe.core.records import Levels
+from explainable_qe.records import Levels
 from explainable_qe.views.components import components_html
 from explainable_qe.views.matrix import matrix_figure
 from explainable_qe.views.verdict import verdict_html

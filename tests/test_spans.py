@@ -1,9 +1,8 @@
 import numpy as np
 
-from explainable_qe.core.ensemble import Marking
-from explainable_qe.core.records import Levels, Pair
-from explainable_qe.core.spans import find_spans
-from explainable_qe.core.words import split_words
+from explainable_qe.annotation.spans import Marking, find_spans
+from explainable_qe.records import Levels, Pair
+from explainable_qe.text.words import split_words
 
 PAIR = Pair(split_words("the old red door opens"), split_words("die Tür geht auf"))
 LINKS = [(0, 0), (3, 1), (4, 2)]

@@ -10,20 +10,20 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from explainable_qe.core import scheduler as scheduler_module
 from serving import until
 
-from explainable_qe.core import turns as turns_module
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.limits import Limits
-from explainable_qe.core.marks import Mark, Review, Scored
-from explainable_qe.core.turns import Turns
+from explainable_qe.annotation.marks import Mark, Review, Scored
+from explainable_qe.corpora import own
 from explainable_qe.formats.document import Options
 from explainable_qe.formats.writing import FORMATS
 from explainable_qe.review import queue, upload
 from explainable_qe.review.job import DATABASE, FILES, Job
 from explainable_qe.review.scorer import Scorer
 from explainable_qe.review.store import Store
-from explainable_qe.training.corpora import own
+from explainable_qe.utils.errors import QEError
+from explainable_qe.utils.limits import Limits
+from explainable_qe.utils.scheduler import InferenceScheduler
 
 ROWS = "src\tmt\n" + "".join(f"apple bread {n}\t{'appleo zorp' if n % 3 else ''}\n" for n in range(70)) + "\tx\n"
 
@@ -142,36 +142,36 @@ def test_only_a_hosted_store_expires_jobs_and_opening_one_puts_that_off(store):
 
 
 def test_a_single_pair_waits_for_one_batch_at_most():
-    turns, order = Turns(), []
+    scheduler, order = InferenceScheduler(), []
 
     def batch(name):
-        with turns.take():
+        with scheduler.take():
             order.append(name)
 
     def single():
-        with turns.hurry():
+        with scheduler.priority():
             batch("single")
             batch("single")
 
     threads = [*(threading.Thread(target=batch, args=["file"]) for _ in range(3)), threading.Thread(target=single)]
-    with turns.take():
+    with scheduler.take():
         for count, thread in enumerate(threads, 1):
             thread.start()
-            until(lambda count=count: len(turns._queue) == count)
+            until(lambda count=count: len(scheduler._queue) == count)
     for thread in threads:
         thread.join()
     assert order == ["single"] * 2 + ["file"] * 3
 
 
 def test_nobody_sleeps_for_good_when_patience_runs_out_between_turns(monkeypatch):
-    monkeypatch.setattr(turns_module, "_PATIENCE", 0.05)
-    turns, order = Turns(), []
+    monkeypatch.setattr(scheduler_module, "_PATIENCE", 0.05)
+    scheduler, order = InferenceScheduler(), []
 
     def slow():
-        with turns.take():
+        with scheduler.take():
             order.append("file")
 
-    with turns.hurry():
+    with scheduler.priority():
         threading.Thread(target=slow, daemon=True).start()
         until(lambda: order, 10)
 

@@ -7,15 +7,15 @@ import toy
 
 import explainable_qe as qe
 from explainable_qe.cli import main
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.metrics import pearson, pearson_terms
-from explainable_qe.core.records import Segment
-from explainable_qe.neural.weights import read_config
+from explainable_qe.corpora import mlqe_pe
+from explainable_qe.corpora.examples import Example
+from explainable_qe.modeling.weights import read_config
+from explainable_qe.records import Segment
 from explainable_qe.training import loop
-from explainable_qe.training.corpora import mlqe_pe
-from explainable_qe.training.examples import Example
 from explainable_qe.training.objectives import ranking_loss, tagging_loss
 from explainable_qe.training.recipe import RECIPES, DataSettings, Recipe, read_recipe
+from explainable_qe.utils.errors import QEError
+from explainable_qe.utils.statistics import pearson, pearson_terms
 
 
 def recipe(lab, folder, *arguments, **training):
@@ -100,7 +100,7 @@ def test_a_bad_recipe_is_refused_before_training(lab, tmp_path, capsys, old, new
 
 
 def test_every_shipped_model_was_made_by_its_shipped_recipe(shipped):
-    for folder in [path.parent for path in shipped.panel.shelf.catalog.home.glob("*/config.json")]:
+    for folder in [path.parent for path in shipped.runner.loader.catalog.home.glob("*/config.json")]:
         config, stated = read_config(folder), read_recipe(folder.name, Recipe)
         assert config.model == stated.model
         assert config.runs[-1]["training"] == stated.training.model_dump()

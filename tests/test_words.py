@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from explainable_qe.core.edits import word_edits
-from explainable_qe.core.words import is_blank, respell, splice, split_words
+from explainable_qe.text.edits import word_edits
+from explainable_qe.text.words import is_blank, respell, splice, split_words
 
 
 @pytest.mark.parametrize(

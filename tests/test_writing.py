@@ -14,7 +14,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from lxml import etree, html
 
-from explainable_qe.core.marks import Mark, Review, Scored, runs
+from explainable_qe.annotation.marks import Mark, Review, Scored, runs
 from explainable_qe.formats.document import Export, Result
 from explainable_qe.formats.markup import rewrite
 from explainable_qe.formats.reading import read_input

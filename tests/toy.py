@@ -15,27 +15,27 @@ import transformers
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 from transformers import BertConfig, BertModel, PreTrainedTokenizerFast, XLMRobertaConfig, XLMRobertaForMaskedLM
 
-from explainable_qe.training.corpora import mlqe_pe
+from explainable_qe.corpora import mlqe_pe
 
 WORDS = ["apple", "bread", "cloud", "drum", "eagle", "field", "glass", "horse", "iron", "judge", "knife", "lemon"]
 JUNK = ["zorp", "blick", "quux"]
 WINDOW = 96
 
 
-def sentence(chance):
-    return chance.sample(WORDS, chance.randint(4, 8))
+def sentence(rng):
+    return rng.sample(WORDS, rng.randint(4, 8))
 
 
 def translate(words):
     return [f"{word}o" for word in words]
 
 
-def faulty(chance):
+def faulty(rng):
     """A source, a faulty translation, its post-edit and which words are wrong."""
-    source, rate = sentence(chance), chance.choice([0, 0.2, 0.5])
-    bad = [chance.random() < rate for _ in source]
+    source, rate = sentence(rng), rng.choice([0, 0.2, 0.5])
+    bad = [rng.random() < rate for _ in source]
     good = translate(source)
-    return source, [chance.choice(JUNK) if wrong else word for word, wrong in zip(good, bad, strict=True)], good, bad
+    return source, [rng.choice(JUNK) if wrong else word for word, wrong in zip(good, bad, strict=True)], good, bad
 
 
 def write_encoders(folder):
@@ -63,9 +63,9 @@ def write_encoders(folder):
         PreTrainedTokenizerFast(tokenizer_object=backend, **names).save_pretrained(folder / name)
 
 
-def ordered(chance):
+def ordered(rng):
     """A sentence of a language whose word order is fixed, which a tiny model can learn to write in seconds."""
-    return sorted(chance.sample(WORDS[:8], chance.randint(2, 4)))
+    return sorted(rng.sample(WORDS[:8], rng.randint(2, 4)))
 
 
 def write_translator(folder):
@@ -85,7 +85,7 @@ def write_translator(folder):
         vocab_size=len(vocabulary) + 108, d_model=48, dropout=0, attention_dropout=0, init_std=0.1, **shape
     )
     torch.manual_seed(0)
-    model, chance = transformers.M2M100ForConditionalGeneration(config), random.Random(0)
+    model, rng = transformers.M2M100ForConditionalGeneration(config), random.Random(0)
 
     def ids(rows, padding):
         rows = [
@@ -95,8 +95,8 @@ def write_translator(folder):
         return torch.tensor([row + [padding] * (6 - len(row)) for row in rows])
 
     def batch():
-        both = [(("en", words), ("de", translate(words))) for words in (ordered(chance) for _ in range(32))]
-        inputs, labels = ids(map(chance.choice, both), 1), ids(map(chance.choice, both), -100)
+        both = [(("en", words), ("de", translate(words))) for words in (ordered(rng) for _ in range(32))]
+        inputs, labels = ids(map(rng.choice, both), 1), ids(map(rng.choice, both), -100)
         return {"input_ids": inputs, "attention_mask": inputs != 1, "labels": labels}
 
     return pretrain(model, tokenizer, batch, folder)
@@ -106,12 +106,12 @@ def write_student(folder, tokenizer):
     """An XLM-R that was pretrained as one is: it can fill in masked words, but not edit or write a sentence."""
     shape = {"hidden_size": 48, "intermediate_size": 96, "num_hidden_layers": 2, "num_attention_heads": 4}
     shape |= {"hidden_dropout_prob": 0, "attention_probs_dropout_prob": 0, "initializer_range": 0.1}
-    tokenizer, chance = transformers.AutoTokenizer.from_pretrained(tokenizer), random.Random(0)
+    tokenizer, rng = transformers.AutoTokenizer.from_pretrained(tokenizer), random.Random(0)
     torch.manual_seed(0)
     model = XLMRobertaForMaskedLM(XLMRobertaConfig(vocab_size=len(tokenizer), max_position_embeddings=WINDOW, **shape))
 
     def batch():
-        rows = [ordered(chance) for _ in range(32)]
+        rows = [ordered(rng) for _ in range(32)]
         texts = [f"<s>{' '.join(words)}</s></s>{' '.join(translate(words))}</s>" for words in rows]
         inputs = tokenizer(texts, padding=True, return_tensors="pt")
         hidden = (torch.rand(inputs.input_ids.shape) < torch.rand(32, 1) + 0.2) & (inputs.input_ids >= 5 + len(WORDS))
@@ -153,17 +153,17 @@ def write_archive(path, files):
 
 
 def write_corpora(folder):
-    chance = random.Random(0)
+    rng = random.Random(0)
     for languages in mlqe_pe.PAIRS:
         for split, size in (("train", 400 if languages == "ro-en" else 5), ("dev", 40), ("test", 20)):
-            write_mlqe_pe(folder, languages, split, [faulty(chance) for _ in range(size)])
+            write_mlqe_pe(folder, languages, split, [faulty(rng) for _ in range(size)])
     for languages in ("et-en", "ro-en"):
-        rows = [faulty(chance) for _ in range(30)]
+        rows = [faulty(rng) for _ in range(30)]
         tags = [" ".join(str(int(wrong)) for wrong in row[3]) for row in rows]
         files = {"dev.src": [" ".join(row[0]) for row in rows], "dev.mt": [" ".join(row[1]) for row in rows]}
         files |= {"dev.da": [quality(row[3]) for row in rows], "dev.src-tags": tags, "dev.tgt-tags": tags}
         write_archive(folder / f"eval4nlp/data/dev/{languages}-dev.tar.gz", files)
-    lines = [sentence(chance) for _ in range(1997)]
+    lines = [sentence(rng) for _ in range(1997)]
     (folder / "ntrex").mkdir()
     for name, side in (("src.eng", lines), ("ref.deu", map(translate, lines))):
         text = "".join(" ".join(words) + "\r\n" for words in side)

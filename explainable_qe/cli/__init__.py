@@ -8,8 +8,8 @@ from collections.abc import Sequence
 
 import explainable_qe as qe
 from explainable_qe.cli import files, serve, training
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.progress import note
+from explainable_qe.utils.errors import QEError
+from explainable_qe.utils.progress import note
 
 REFUSED, INTERRUPTED = 2, 130
 

@@ -13,19 +13,19 @@ from pathlib import Path
 from typing import BinaryIO
 
 from explainable_qe import scoring
+from explainable_qe.annotation.comparison import Entry, compare
+from explainable_qe.annotation.marks import Scored
 from explainable_qe.cli.options import Commands, add_estimator, load, reference_samples
-from explainable_qe.core.comparison import Entry, compare
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.limits import Limits
-from explainable_qe.core.marks import Scored
-from explainable_qe.core.progress import note
-from explainable_qe.core.records import Failure
-from explainable_qe.core.segments import to_pair
-from explainable_qe.core.storage import protect_inputs, replacing
 from explainable_qe.formats.document import Export, Options, Result
 from explainable_qe.formats.jsonl import encode
 from explainable_qe.formats.reading import Input, read_input
-from explainable_qe.formats.writing import FORMATS, format_of, objection
+from explainable_qe.formats.writing import FORMATS, format_of, unsupported_reason
+from explainable_qe.records import Failure
+from explainable_qe.text.segments import to_pair
+from explainable_qe.utils.errors import QEError
+from explainable_qe.utils.limits import Limits
+from explainable_qe.utils.progress import note
+from explainable_qe.utils.storage import protect_inputs, replacing
 from explainable_qe.views.comparison import comparison_html
 from explainable_qe.views.overview import Tally
 from explainable_qe.views.sheet import sheet_start
@@ -121,7 +121,7 @@ def _score(options: argparse.Namespace) -> int:
         raise QEError(f"{FORMATS[kind].title} is not text. Give --out.")
 
     with _input(options) as source:
-        if cause := objection(kind, source.documents):
+        if cause := unsupported_reason(kind, source.documents):
             raise QEError(cause)
         if kind in ("wmt", "eval4nlp"):
             _need_every_row(source, options.max_characters or Limits.read().characters)
@@ -141,7 +141,7 @@ def _score(options: argparse.Namespace) -> int:
                 source.documents,
                 source.columns,
                 results,
-                parameters=estimator.panel.parameters() if kind == "wmt" else 0,
+                parameters=estimator.runner.parameters() if kind == "wmt" else 0,
             )
             with _folder(out) if unpacked else _file(out) as file:
                 FORMATS[kind].write(export, file)

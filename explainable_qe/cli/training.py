@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from explainable_qe.cli.options import Commands, add_device, add_estimator, add_models, count, load, reference_samples
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.progress import note
-from explainable_qe.core.storage import protect_inputs, write_json, write_text
+from explainable_qe.utils.errors import QEError
+from explainable_qe.utils.progress import note
+from explainable_qe.utils.storage import protect_inputs, write_json, write_text
 
 if TYPE_CHECKING:
     from explainable_qe.training.recipe import DataSettings
@@ -90,16 +90,16 @@ def _tune(options: argparse.Namespace) -> None:
     if not out or (out / "config.json").exists() or not (options.out or out.is_dir()):
         raise QEError("Give --out, a folder for the tuned ensemble.")
 
-    from explainable_qe.training.tuning import tune
+    from explainable_qe.training.tuning.tune import tune
 
     tune(recipe, options.data, folders, out, options.device)
     note(f"Serve it with --models {out}.")
 
 
 def _evaluate(options: argparse.Namespace) -> None:
-    from explainable_qe.training.calibration import reliability_svg
-    from explainable_qe.training.evaluation import evaluate, read_sets
-    from explainable_qe.training.report import curves, format_report
+    from explainable_qe.evaluation.calibration import reliability_svg
+    from explainable_qe.evaluation.evaluate import evaluate, read_sets
+    from explainable_qe.evaluation.report import curves, format_report
 
     sets = read_sets(options.data, options.sets, options.split, options.rows)
     evaluation = evaluate(load(options), sets, options.lime or bool(reference_samples(options)))
@@ -133,7 +133,7 @@ def _synthesize(options: argparse.Namespace) -> None:
         raise QEError("--source-weight goes from 0 to 1.")
     protect_inputs(options.out, [options.sources, options.targets])
 
-    from explainable_qe.training.triplets import Synthesis, synthesize
+    from explainable_qe.training.translation.triplets import Synthesis, synthesize
 
     languages = options.source_language, options.target_language
     job = Synthesis(options.recipe, languages, options.translator, options.back, options.weak, options.source_weight)

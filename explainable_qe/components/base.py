@@ -8,15 +8,15 @@ from typing import NamedTuple, Protocol
 import torch
 
 from explainable_qe.components.catalog import Catalog
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.records import Estimate, Pair
-from explainable_qe.neural.alignment import Alignment, align
-from explainable_qe.neural.encoder import Encoded, Encoder
-from explainable_qe.neural.network import Network
-from explainable_qe.neural.predictions import tagged
-from explainable_qe.neural.settings import EncoderSettings
-from explainable_qe.neural.trunks import load_encoder
-from explainable_qe.neural.weights import load_network, read_config
+from explainable_qe.modeling.alignment import Alignment, align
+from explainable_qe.modeling.encoders.base import Encoded, Encoder
+from explainable_qe.modeling.encoders.loading import load_encoder
+from explainable_qe.modeling.network import Network
+from explainable_qe.modeling.predictions import tagged
+from explainable_qe.modeling.settings import EncoderSettings
+from explainable_qe.modeling.weights import load_network, read_config
+from explainable_qe.records import Estimate, Pair
+from explainable_qe.utils.errors import QEError
 
 
 class Batch:
@@ -48,7 +48,7 @@ class Model(NamedTuple):
         return tagged(self.network(batch.encoded(self.encoder)))
 
 
-class Shelf:
+class ModelLoader:
     """Loads the models of one catalog. Those on the same encoder share one copy of it."""
 
     def __init__(self, catalog: Catalog, device: torch.device) -> None:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from explainable_qe.core.ensemble import ENSEMBLE, Components, Ensemble, read_ensemble
-from explainable_qe.core.errors import QEError
-from explainable_qe.neural.hub import fetch_models
-from explainable_qe.neural.weights import CONFIG, read_config
+from explainable_qe.components.ensemble import ENSEMBLE, Components, Ensemble, read_ensemble
+from explainable_qe.modeling.hub import fetch_models
+from explainable_qe.modeling.weights import CONFIG, read_config
+from explainable_qe.utils.errors import QEError
 
 Models = str | Path | Sequence[str | Path] | None
 

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from explainable_qe.components.base import Model, Shelf
-from explainable_qe.core.settings import Settings, validate
+from explainable_qe.components.base import Model, ModelLoader
+from explainable_qe.utils.settings import Settings, validate
 
 
 class DivergentSettings(Settings):
     model: str
 
 
-def load(shelf: Shelf, settings: dict[str, Any]) -> Model:
-    return shelf.model(validate(DivergentSettings, settings, "divergent in ensemble.json").model, "divergent")
+def load(loader: ModelLoader, settings: dict[str, Any]) -> Model:
+    return loader.model(validate(DivergentSettings, settings, "divergent in ensemble.json").model, "divergent")

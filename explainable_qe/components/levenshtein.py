@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from pydantic import Field, PositiveFloat
 
-from explainable_qe.components.base import Batch, Model, Shelf
-from explainable_qe.core.records import Estimate, Floats, Levels
-from explainable_qe.core.settings import Settings, validate
-from explainable_qe.neural.proposer import Proposer
+from explainable_qe.components.base import Batch, Model, ModelLoader
+from explainable_qe.modeling.proposer import Proposer
+from explainable_qe.records import Estimate, Floats, Levels
+from explainable_qe.utils.settings import Settings, validate
 
 
 class LevenshteinSettings(Settings):
@@ -17,9 +17,9 @@ class LevenshteinSettings(Settings):
 
 
 class Levenshtein:
-    def __init__(self, shelf: Shelf, settings: LevenshteinSettings) -> None:
+    def __init__(self, loader: ModelLoader, settings: LevenshteinSettings) -> None:
         self.settings = settings
-        self.models = [shelf.model(name, "levenshtein") for name in settings.models]
+        self.models = [loader.model(name, "levenshtein") for name in settings.models]
 
     @property
     def editor(self) -> Model:
@@ -49,5 +49,5 @@ def blend(opinions: Sequence[Estimate], weights: Sequence[float]) -> Estimate:
     )
 
 
-def load(shelf: Shelf, settings: dict[str, Any]) -> Levenshtein:
-    return Levenshtein(shelf, validate(LevenshteinSettings, settings, "levenshtein in ensemble.json"))
+def load(loader: ModelLoader, settings: dict[str, Any]) -> Levenshtein:
+    return Levenshtein(loader, validate(LevenshteinSettings, settings, "levenshtein in ensemble.json"))

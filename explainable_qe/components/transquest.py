@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from explainable_qe.components.base import Batch, Model, Shelf
-from explainable_qe.core.ensemble import Mix, Signals, logit
-from explainable_qe.core.gaps import expected_gaps
-from explainable_qe.core.records import Estimate, Floats, Levels, Offsets, Pair
-from explainable_qe.core.settings import Settings, validate
-from explainable_qe.neural.classifier import Classifier
-from explainable_qe.neural.predictions import scores
-from explainable_qe.neural.subwords import pool
+from explainable_qe.annotation.gaps import expected_gaps
+from explainable_qe.components.base import Batch, Model, ModelLoader
+from explainable_qe.components.ensemble import Mix, Signals, logit
+from explainable_qe.modeling.classifier import Classifier
+from explainable_qe.modeling.predictions import scores
+from explainable_qe.modeling.tokenization import pool
+from explainable_qe.records import Estimate, Floats, Levels, Offsets, Pair
+from explainable_qe.utils.settings import Settings, validate
 
 
 class Readout(Settings):
@@ -71,14 +71,14 @@ def _attention(score: float, source: torch.Tensor, words: torch.Tensor) -> Atten
 
 
 class TransQuest:
-    def __init__(self, shelf: Shelf, settings: TransQuestSettings) -> None:
+    def __init__(self, loader: ModelLoader, settings: TransQuestSettings) -> None:
         self.settings = settings
         self.regressor: Trained | StandIn
         if settings.classifier:
-            self.regressor = StandIn(Classifier(settings.classifier, shelf.device))
-            shelf.windows.append(self.regressor.classifier.fits)
+            self.regressor = StandIn(Classifier(settings.classifier, loader.device))
+            loader.windows.append(self.regressor.classifier.fits)
         else:
-            self.regressor = Trained(shelf.model(settings.model, "transquest"))
+            self.regressor = Trained(loader.model(settings.model, "transquest"))
 
     def estimate(self, batch: Batch) -> list[Estimate]:
         each = zip(batch.pairs, self.regressor.attention(batch), batch.alignments, strict=True)
@@ -112,5 +112,5 @@ def explain(pair: Pair, attention: Attention, links: Sequence[Offsets], settings
     )
 
 
-def load(shelf: Shelf, settings: dict[str, Any]) -> TransQuest:
-    return TransQuest(shelf, validate(TransQuestSettings, settings, "transquest in ensemble.json"))
+def load(loader: ModelLoader, settings: dict[str, Any]) -> TransQuest:
+    return TransQuest(loader, validate(TransQuestSettings, settings, "transquest in ensemble.json"))

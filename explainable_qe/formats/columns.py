@@ -5,10 +5,10 @@ from functools import lru_cache
 
 import regex
 
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.languages import base_code, known_languages
-from explainable_qe.core.records import Failure, Segment
 from explainable_qe.formats.document import Options
+from explainable_qe.records import Failure, Segment
+from explainable_qe.text.languages import base_code, known_languages
+from explainable_qe.utils.errors import QEError
 
 Roles = dict[str, str]
 """For "source", "translation" and any other field of a Segment, its column."""

@@ -11,7 +11,6 @@ from typing import BinaryIO
 
 import regex
 
-from explainable_qe.core.errors import QEError
 from explainable_qe.formats.document import Document, Export, Options
 from explainable_qe.formats.table import (
     HEADER_WITHIN,
@@ -27,6 +26,7 @@ from explainable_qe.formats.table import (
     table_documents,
 )
 from explainable_qe.formats.text import find_encoding, read_lines, without_ending
+from explainable_qe.utils.errors import QEError
 
 _SEPARATORS = {"\t": "TSV", ",": "CSV", ";": "CSV with semicolons", "|": "CSV with bars"}
 # What a spreadsheet would run. An apostrophe in front keeps it text, and reading our export takes that off again.

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from explainable_qe.core.marks import Mark, Review
-from explainable_qe.core.records import Failure, Segment
-from explainable_qe.core.settings import Settings
+from explainable_qe.annotation.marks import Mark, Review
+from explainable_qe.records import Failure, Segment
+from explainable_qe.utils.settings import Settings
 
 
 class Options(Settings):

@@ -8,12 +8,12 @@ from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.records import Failure, Segment
 from explainable_qe.formats.columns import ColumnError, Roles, find_roles, missing_columns, to_segment
 from explainable_qe.formats.document import Document, Export, Options, Result, Row
 from explainable_qe.formats.table import POST_EDIT, REVIEW
 from explainable_qe.formats.text import find_encoding, read_lines
+from explainable_qe.records import Failure, Segment
+from explainable_qe.utils.errors import QEError
 
 Objects = Callable[[], Iterable[tuple[int, Any]]]
 """Each value with its line, or with its number in a list. A line that is not JSON gives its exception."""

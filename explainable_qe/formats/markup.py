@@ -9,7 +9,7 @@ import regex
 from lxml import etree
 from rapidfuzz.distance import Levenshtein
 
-from explainable_qe.core.errors import QEError
+from explainable_qe.utils.errors import QEError
 
 Element = Any
 _SAFE: dict[str, Any] = {"resolve_entities": False, "no_network": True, "load_dtd": False, "strip_cdata": False}

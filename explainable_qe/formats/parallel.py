@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.records import Segment
 from explainable_qe.formats.document import Document, Options, Row, plain_row
 from explainable_qe.formats.text import find_encoding, read_lines, without_ending
+from explainable_qe.records import Segment
+from explainable_qe.utils.errors import QEError
 
 
 def open_parallel(sources: Path, translations: Path, options: Options) -> Document:

@@ -6,11 +6,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from explainable_qe.core.comparison import MOST_SYSTEMS
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.limits import MEGABYTE, Limits
-from explainable_qe.core.records import Failure, Segment
-from explainable_qe.core.settings import validate
+from explainable_qe.annotation.comparison import MOST_SYSTEMS
 from explainable_qe.formats.columns import ColumnError
 from explainable_qe.formats.delimited import open_delimited
 from explainable_qe.formats.document import Document, Options, Row
@@ -19,6 +15,10 @@ from explainable_qe.formats.markup import root_name
 from explainable_qe.formats.parallel import open_parallel
 from explainable_qe.formats.tmx import open_tmx
 from explainable_qe.formats.xliff import open_xliff
+from explainable_qe.records import Failure, Segment
+from explainable_qe.utils.errors import QEError
+from explainable_qe.utils.limits import MEGABYTE, Limits
+from explainable_qe.utils.settings import validate
 
 _MOST_COLUMNS = 1000
 

@@ -10,11 +10,11 @@ from typing import Any, BinaryIO
 
 import regex
 
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.marks import OMISSION, Mark
+from explainable_qe.annotation.marks import OMISSION, Mark
 from explainable_qe.formats.delimited import as_text
 from explainable_qe.formats.document import Export, Result
 from explainable_qe.formats.table import SCORE
+from explainable_qe.utils.errors import QEError
 
 _METHOD = "explainable-qe"
 _MQM_COLUMNS = ("system", "doc", "doc_id", "seg_id", "rater", "source", "target", "category", "severity", "comment")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-from explainable_qe.core.errors import QEError
+from explainable_qe.utils.errors import QEError
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251", "gb18030", "cp932"]
 _MOST_CHAOS = 0.2  # the library's own default

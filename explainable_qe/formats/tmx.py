@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.languages import base_code
-from explainable_qe.core.records import Segment
 from explainable_qe.formats.document import Document, Options, Row, plain_row
 from explainable_qe.formats.markup import Element, stream, text_of
+from explainable_qe.records import Segment
+from explainable_qe.text.languages import base_code
+from explainable_qe.utils.errors import QEError
 
 _XML_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 

@@ -13,10 +13,7 @@ import openpyxl
 import xlsxwriter
 from openpyxl.utils.escape import unescape
 
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.limits import MEGABYTE, Limits
-from explainable_qe.core.marks import runs
-from explainable_qe.core.records import Side
+from explainable_qe.annotation.marks import runs
 from explainable_qe.formats.document import Document, Export, Options
 from explainable_qe.formats.table import (
     POST_EDIT,
@@ -28,6 +25,9 @@ from explainable_qe.formats.table import (
     table_columns,
     table_documents,
 )
+from explainable_qe.records import Side
+from explainable_qe.utils.errors import QEError
+from explainable_qe.utils.limits import MEGABYTE, Limits
 
 _STYLES = {
     "major": {"font_color": "#B53C00", "bold": True, "underline": 2},

@@ -5,10 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.marks import Scored
-from explainable_qe.core.records import Assessment, Failure
-from explainable_qe.core.storage import protect_inputs, replacing
+from explainable_qe.annotation.marks import Scored
 from explainable_qe.formats import xliff
 from explainable_qe.formats.delimited import write_delimited
 from explainable_qe.formats.document import Document, Export, Result
@@ -16,6 +13,9 @@ from explainable_qe.formats.jsonl import write_comet, write_jsonl
 from explainable_qe.formats.reading import Input
 from explainable_qe.formats.report import write_report
 from explainable_qe.formats.shared_tasks import write_eval4nlp, write_mqm, write_wmt
+from explainable_qe.records import Assessment, Failure
+from explainable_qe.utils.errors import QEError
+from explainable_qe.utils.storage import protect_inputs, replacing
 
 
 class Format(NamedTuple):
@@ -54,7 +54,7 @@ def format_of(path: Path) -> str:
     return fitting[max(fitting, key=len)]
 
 
-def objection(name: str, documents: list[Document]) -> str | None:
+def unsupported_reason(name: str, documents: list[Document]) -> str | None:
     """Why these documents cannot be written in a format."""
     if name in ("xliff", "wmt", "eval4nlp") and len(documents) > 1:
         return f"{FORMATS[name].title} holds one system. Score one at a time, or choose another format."
@@ -68,7 +68,7 @@ def write(path: str | Path, source: Input, results: Iterable[Assessment | Failur
     name = format or format_of(Path(path))
     if name not in FORMATS:
         raise QEError(f"There is no format {name!r}. Choose from: {', '.join(FORMATS)}.")
-    if cause := objection(name, source.documents):
+    if cause := unsupported_reason(name, source.documents):
         raise QEError(cause)
     protect_inputs(Path(path), source.paths)
     rows = (Result(row, *Scored.of(result)) for row, result in zip(source.rows(), results, strict=True))

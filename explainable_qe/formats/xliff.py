@@ -7,9 +7,9 @@ from typing import BinaryIO
 
 from lxml import etree
 
-from explainable_qe.core.records import Segment
 from explainable_qe.formats.document import Document, Export, Result, Row, plain_row
 from explainable_qe.formats.markup import Element, inherited, name, parse, rewrite, stream, text_of, xml_text
+from explainable_qe.records import Segment
 
 KIND = "XLIFF"
 _UNITS = ("trans-unit", "unit")

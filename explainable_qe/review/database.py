@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from explainable_qe.core.errors import QEError
+from explainable_qe.utils.errors import QEError
 
 FORMAT_VERSION = 1
 _PATIENCE = 30  # seconds to wait for another writer

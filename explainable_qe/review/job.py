@@ -11,16 +11,16 @@ from typing import Any, Literal
 
 from pydantic import ValidationError
 
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.marks import Mark, Review, Scored
-from explainable_qe.core.records import Failure, Segment
-from explainable_qe.core.settings import Settings
+from explainable_qe.annotation.marks import Mark, Review, Scored
 from explainable_qe.formats.document import Document, Export, Result, Row
 from explainable_qe.formats.jsonl import encode
 from explainable_qe.formats.reading import Input
 from explainable_qe.formats.table import POST_EDIT, REVIEW
+from explainable_qe.records import Failure, Segment
 from explainable_qe.review import database
 from explainable_qe.review.database import MissingError
+from explainable_qe.utils.errors import QEError
+from explainable_qe.utils.settings import Settings
 
 DATABASE, FILES = "job.sqlite", "files"
 FAILED = 101.0  # the rank of a row that could not be scored: last

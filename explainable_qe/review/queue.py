@@ -7,10 +7,10 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from explainable_qe.core.marks import Review
-from explainable_qe.core.records import Failure
-from explainable_qe.core.settings import Settings
+from explainable_qe.annotation.marks import Review
+from explainable_qe.records import Failure
 from explainable_qe.review.job import FAILED, Job, fold, parse_row, read_result
+from explainable_qe.utils.settings import Settings
 from explainable_qe.views.overview import BINS
 
 _BAND = f"min(CAST(rank * {BINS} / 100 AS INTEGER), {BINS - 1})"

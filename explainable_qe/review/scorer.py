@@ -6,12 +6,12 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.marks import Scored
-from explainable_qe.core.records import Failure, Segment
-from explainable_qe.neural.batching import by_tokens
+from explainable_qe.annotation.marks import Scored
+from explainable_qe.modeling.batching import by_tokens
+from explainable_qe.records import Failure, Segment
 from explainable_qe.review.job import Job
 from explainable_qe.review.store import Store
+from explainable_qe.utils.errors import QEError
 
 Score = Callable[[Sequence[Segment | Failure]], list[Scored]]
 

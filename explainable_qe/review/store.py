@@ -10,10 +10,10 @@ from pathlib import Path
 import regex
 from platformdirs import user_data_path
 
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.limits import MEGABYTE, Limits
 from explainable_qe.review.database import MissingError
 from explainable_qe.review.job import DATABASE, FILES, Info, Job
+from explainable_qe.utils.errors import QEError
+from explainable_qe.utils.limits import MEGABYTE, Limits
 
 _ID = regex.compile(r"[0-9a-f]{32}")
 _DRAFT_HOURS = 1  # an upload that was never started holds no work

@@ -6,13 +6,13 @@ from typing import Any
 
 import regex
 
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.limits import Limits
-from explainable_qe.core.records import Failure
-from explainable_qe.core.settings import Settings
 from explainable_qe.formats.document import Options
 from explainable_qe.formats.reading import Input, read_input
+from explainable_qe.records import Failure
 from explainable_qe.review.job import FILES, Job
+from explainable_qe.utils.errors import QEError
+from explainable_qe.utils.limits import Limits
+from explainable_qe.utils.settings import Settings
 
 _MOST_FILES = 12
 _PREVIEWED, _SNIPPET = 4, 200

@@ -6,10 +6,10 @@ from peft import LoraConfig, inject_adapter_in_model
 from peft.tuners import lora
 from torch import Tensor, nn
 
-from explainable_qe.neural.encoder import Encoder
-from explainable_qe.neural.hardware import training_precision
-from explainable_qe.neural.network import Network
-from explainable_qe.neural.settings import ModelSettings
+from explainable_qe.modeling.encoders.base import Encoder
+from explainable_qe.modeling.hardware import training_precision
+from explainable_qe.modeling.network import Network
+from explainable_qe.modeling.settings import ModelSettings
 
 
 class _LeanLora(lora.Linear):

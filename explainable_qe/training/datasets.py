@@ -10,22 +10,22 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import torch
 
-from explainable_qe.core.edits import word_edits
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.pieces import cut
-from explainable_qe.core.progress import note
-from explainable_qe.core.records import Offsets, Pair
-from explainable_qe.core.words import split_words
-from explainable_qe.neural.alignment import align, embed
-from explainable_qe.neural.batching import map_sorted
-from explainable_qe.neural.encoder import Encoder
-from explainable_qe.neural.proposer import Proposer
-from explainable_qe.neural.trunks import load_encoder
-from explainable_qe.training.corpora import mlqe_pe, mqm, ntrex, own
+from explainable_qe.corpora import mlqe_pe, mqm, ntrex, own
+from explainable_qe.corpora.examples import Example, Group, constant_labels, sample
+from explainable_qe.modeling.alignment import align, embed
+from explainable_qe.modeling.batching import map_sorted
+from explainable_qe.modeling.encoders.base import Encoder
+from explainable_qe.modeling.encoders.loading import load_encoder
+from explainable_qe.modeling.proposer import Proposer
+from explainable_qe.records import Offsets, Pair
+from explainable_qe.text.chunks import cut
+from explainable_qe.text.edits import word_edits
+from explainable_qe.text.words import split_words
 from explainable_qe.training.corruptions.groups import Bitext, choose_seeds, mixed_groups, published_groups
-from explainable_qe.training.examples import Example, Group, filled, sample
 from explainable_qe.training.recipe import SOUND, DataSettings, Helpers, Recipe
-from explainable_qe.training.translators import Translator
+from explainable_qe.training.translation.translators import Translator
+from explainable_qe.utils.errors import QEError
+from explainable_qe.utils.progress import note
 
 if TYPE_CHECKING:
     from explainable_qe.training.corruptions.english import English
@@ -96,43 +96,51 @@ class Sources:
         return {name: [example for group in groups for example in group] for name, groups in sets.items() if groups}
 
     def read(self, settings: DataSettings, split: str, rows: int | None, seed: int) -> dict[str, list[Group]]:
-        chance = random.Random(seed)
+        rng = random.Random(seed)
         if settings.corpus in SOUND:
-            return {"all": self._from_bitext(self._bitext(settings, split, rows, chance), settings, chance)}
+            return {"all": self._from_bitext(self._bitext(settings, split, rows, rng), settings, rng)}
         if settings.corpus == "mqm":
-            return {languages: self._mqm(languages, split, rows, chance) for languages in settings.pairs or mqm.PAIRS}
+            return {languages: self._mqm(languages, split, rows, rng) for languages in settings.pairs or mqm.PAIRS}
         if settings.corpus == "file":
-            sets = {"all": self._with_source_tags(self._own(settings, split, rows, chance))}
+            sets = {"all": self._with_source_tags(self._own(settings, split, rows, rng))}
         elif settings.corpus == "unseen":
             sets = {name: mlqe_pe.read_unseen(self.data, name, "dev")[:rows] for name in mlqe_pe.UNSEEN_PAIRS}
         else:
-            sets = {name: self._mlqe_pe(name, split, rows, chance) for name in settings.pairs or mlqe_pe.PAIRS}
+            sets = {name: self._mlqe_pe(name, split, rows, rng) for name in settings.pairs or mlqe_pe.PAIRS}
         return {name: [[example] for example in examples] for name, examples in sets.items()}
 
-    def _bitext(self, settings: DataSettings, split: str, rows: int | None, chance: random.Random) -> list[Bitext]:
+    def _bitext(self, settings: DataSettings, split: str, rows: int | None, rng: random.Random) -> list[Bitext]:
         if settings.corpus == "ntrex":
-            return self._ntrex(settings.pairs, split, rows or _NTREX_SEEDS, chance)
+            return self._ntrex(settings.pairs, split, rows or _NTREX_SEEDS, rng)
         if settings.corpus == "bitext":
-            return [(each.pair, _two(each.languages)) for each in self._own(settings, split, rows, chance)]
+            return [(each.pair, _two(each.languages)) for each in self._own(settings, split, rows, rng)]
         return [
             (Pair(example.pair.source, example.post_edit), _two(languages))
             for languages in settings.pairs or mlqe_pe.PAIRS
-            for example in self._mlqe_pe(languages, split, rows, chance)
+            for example in self._mlqe_pe(languages, split, rows, rng)
             if example.post_edit
         ]
 
-    def _from_bitext(self, bitext: list[Bitext], settings: DataSettings, chance: random.Random) -> list[Group]:
+    def _from_bitext(self, bitext: list[Bitext], settings: DataSettings, rng: random.Random) -> list[Group]:
         if settings.task == "translate":
             bitext = self._distil(bitext, settings.teacher) if settings.teacher else bitext
             return [
-                [Example(pair, "-".join(languages), filled(pair, np.nan), filled(pair, np.nan), imitate=True)]
+                [
+                    Example(
+                        pair,
+                        "-".join(languages),
+                        constant_labels(pair, np.nan),
+                        constant_labels(pair, np.nan),
+                        imitate=True,
+                    )
+                ]
                 for pair, languages in bitext
             ]
         fitting = [each for each in bitext if self.proposer.encoder.fits(each[0])]
-        seeds = choose_seeds(fitting, self.aligner, settings.closest, chance)
+        seeds = choose_seeds(fitting, self.aligner, settings.closest, rng)
         if settings.corruptions == "published":
-            return published_groups(seeds, self.proposer, self.english, chance)
-        return mixed_groups(seeds, self.proposer, self.english if settings.corruptions == "both" else None, chance)
+            return published_groups(seeds, self.proposer, self.english, rng)
+        return mixed_groups(seeds, self.proposer, self.english if settings.corruptions == "both" else None, rng)
 
     def _distil(self, bitext: list[Bitext], name: str) -> list[Bitext]:
         """A teacher's translations vary less than people's, which a model that writes all words at once needs."""
@@ -147,14 +155,14 @@ class Sources:
             )
         ]
 
-    def _own(self, settings: DataSettings, split: str, rows: int | None, chance: random.Random) -> list[Example]:
+    def _own(self, settings: DataSettings, split: str, rows: int | None, rng: random.Random) -> list[Example]:
         path = settings.dev_path if split == "dev" and settings.dev_path else settings.path
         examples = self._read_own(path, settings.corpus == "file")
         if not settings.dev_path:
             examples = [example for example in examples if own.is_dev(example) == (split == "dev")]
         if len(examples) < 2:
             raise QEError(f"{path} leaves {len(examples)} rows for {split}. Give more rows, or a `dev_path`.")
-        return sample(examples, rows, chance)
+        return sample(examples, rows, rng)
 
     def _with_source_tags(self, examples: list[Example]) -> list[Example]:
         """As in MLQE-PE, a source word is BAD if it is aligned to a word that the post-editor had to write."""
@@ -177,36 +185,36 @@ class Sources:
         for (example, pair), aligned in zip(edited.items(), found, strict=True):
             new, source = (
                 word_edits(example.pair.translation.tokens, pair.translation.tokens).new,
-                filled(pair, 0).source,
+                constant_labels(pair, 0).source,
             )
             source[[word for word, other in aligned if new[other]]] = 1
             tagged[example] = replace(example, errors=example.errors._replace(source=source))
         return [tagged.get(example, example) for example in examples]
 
-    def _mlqe_pe(self, languages: str, split: str, rows: int | None, chance: random.Random) -> list[Example]:
+    def _mlqe_pe(self, languages: str, split: str, rows: int | None, rng: random.Random) -> list[Example]:
         examples = self._read_mlqe_pe(self.data, languages, split)
-        return sample(examples, rows, chance) if split == "train" else examples[:rows]
+        return sample(examples, rows, rng) if split == "train" else examples[:rows]
 
-    def _mqm(self, languages: str, split: str, rows: int | None, chance: random.Random) -> list[Group]:
+    def _mqm(self, languages: str, split: str, rows: int | None, rng: random.Random) -> list[Group]:
         """Paragraphs are cut as they will be when served."""
         segments, groups = mqm.read(self.data, languages, split), list[Group]()
-        chance.shuffle(segments)
+        rng.shuffle(segments)
         for rated in segments:
-            pieces = cut(rated.pair, partial(embed, self.aligner), self.aligner.fits)
-            groups += [[rated.example(piece)] for piece in pieces if all(piece.of(rated.pair))]
+            chunks = cut(rated.pair, partial(embed, self.aligner), self.aligner.fits)
+            groups += [[rated.example(chunk)] for chunk in chunks if all(chunk.of(rated.pair))]
             if rows and len(groups) >= rows:
                 break
         return groups[:rows]
 
-    def _ntrex(self, pairs: tuple[str, ...] | None, split: str, rows: int, chance: random.Random) -> list[Bitext]:
+    def _ntrex(self, pairs: tuple[str, ...] | None, split: str, rows: int, rng: random.Random) -> list[Bitext]:
         """Without `pairs`: two fifths from English, two fifths into it, and the rest between other languages."""
         others = ntrex.LANGUAGES[1:]
 
         def direction() -> tuple[str, str]:
             if pairs:
-                return _two(chance.choice(pairs))
-            first, second = chance.sample(others, 2)
-            return chance.choices([("en", first), (first, "en"), (first, second)], (2, 2, 1))[0]
+                return _two(rng.choice(pairs))
+            first, second = rng.sample(others, 2)
+            return rng.choices([("en", first), (first, "en"), (first, second)], (2, 2, 1))[0]
 
         directions = [direction() for _ in range(rows)]
         texts = ntrex.read(self.data, {language for both in directions for language in both}, split)
@@ -215,7 +223,7 @@ class Sources:
             raise QEError(f"The NTREX files have no lines in the {split} split. They should have 1,997 lines each.")
         return [
             (Pair(*(split_words(texts[language][line]) for language in both)), both)
-            for both, line in zip(directions, chance.choices(lines, k=rows), strict=True)
+            for both, line in zip(directions, rng.choices(lines, k=rows), strict=True)
         ]
 
 

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explainable_qe.core.edits import edit_script
-from explainable_qe.core.records import Floats, Levels
-from explainable_qe.core.words import split_words
-from explainable_qe.neural.piece_labels import Tagging, heuristic, outer_gaps
-from explainable_qe.neural.subwords import Tokenizer
-from explainable_qe.training.examples import Example
+from explainable_qe.corpora.examples import Example
+from explainable_qe.modeling.subword_labels import Tagging, heuristic, outer_gaps
+from explainable_qe.modeling.tokenization import Tokenizer
+from explainable_qe.records import Floats, Levels
+from explainable_qe.text.edits import edit_script
+from explainable_qe.text.words import split_words
 
 
 class Labels(NamedTuple):

@@ -14,22 +14,22 @@ from accelerate import PartialState
 from accelerate.utils import reduce, set_seed
 from transformers import get_linear_schedule_with_warmup
 
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.progress import note, track
-from explainable_qe.core.storage import replacing
-from explainable_qe.neural.batching import by_tokens
-from explainable_qe.neural.editor import Editor
-from explainable_qe.neural.encoder import Encoder
-from explainable_qe.neural.hardware import choose_device, training_precision
-from explainable_qe.neural.settings import ModelSettings
-from explainable_qe.neural.weights import WEIGHTS, ModelConfig, read_config, read_tensors, write_model
+from explainable_qe.corpora.examples import Group
+from explainable_qe.modeling.batching import by_tokens
+from explainable_qe.modeling.editor import Editor
+from explainable_qe.modeling.encoders.base import Encoder
+from explainable_qe.modeling.hardware import choose_device, training_precision
+from explainable_qe.modeling.settings import ModelSettings
+from explainable_qe.modeling.weights import WEIGHTS, ModelConfig, read_config, read_tensors, write_model
 from explainable_qe.training.adapter import adapted_network
 from explainable_qe.training.datasets import Sources
-from explainable_qe.training.examples import Group
-from explainable_qe.training.imitation import Imitation
 from explainable_qe.training.objectives import batch_loss
 from explainable_qe.training.recipe import Recipe, TrainingSettings
+from explainable_qe.training.translation.imitation import Imitation
 from explainable_qe.training.validation import dev_scores
+from explainable_qe.utils.errors import QEError
+from explainable_qe.utils.progress import note, track
+from explainable_qe.utils.storage import replacing
 
 CHECKPOINT = "checkpoint.pt"
 CHECKPOINT_STEPS = 50

@@ -8,9 +8,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from explainable_qe.core.records import Levels
-from explainable_qe.neural.network import MOST_PLACEHOLDERS, Output, Tags
-from explainable_qe.training.examples import Example, Group
+from explainable_qe.corpora.examples import Example, Group
+from explainable_qe.modeling.network import MOST_PLACEHOLDERS, Output, Tags
+from explainable_qe.records import Levels
 from explainable_qe.training.labels import Labels, labels_of
 from explainable_qe.training.recipe import Recipe
 

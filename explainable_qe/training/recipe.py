@@ -6,9 +6,9 @@ from typing import Literal
 
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
 
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.settings import M, Settings, validate
-from explainable_qe.neural.settings import LABSE, XLM_R, EncoderSettings, ModelSettings
+from explainable_qe.modeling.settings import LABSE, XLM_R, EncoderSettings, ModelSettings
+from explainable_qe.utils.errors import QEError
+from explainable_qe.utils.settings import M, Settings, validate
 
 RECIPES = Path(__file__).parent / "recipes"
 # These two must stay free of human word labels, and `divergent` of any human label.

@@ -6,14 +6,15 @@ import numpy as np
 import torch
 from rapidfuzz.distance import Levenshtein
 
-from explainable_qe.core.metrics import explanation_scores, pearson, pearson_terms
-from explainable_qe.core.records import Estimate, Pair
-from explainable_qe.neural.batching import map_sorted
-from explainable_qe.neural.editor import Editor
-from explainable_qe.neural.encoder import Encoder
-from explainable_qe.neural.network import Network
-from explainable_qe.neural.predictions import scores, tagged
-from explainable_qe.training.examples import Example, filled
+from explainable_qe.corpora.examples import Example, constant_labels
+from explainable_qe.evaluation.metrics import explanation_scores
+from explainable_qe.modeling.batching import map_sorted
+from explainable_qe.modeling.editor import Editor
+from explainable_qe.modeling.encoders.base import Encoder
+from explainable_qe.modeling.network import Network
+from explainable_qe.modeling.predictions import scores, tagged
+from explainable_qe.records import Estimate, Pair
+from explainable_qe.utils.statistics import pearson, pearson_terms
 
 
 @torch.no_grad()
@@ -27,7 +28,9 @@ def dev_scores(
         output = network(encoder.encode(layout))
         if output.tags:
             return tagged(output)
-        return [Estimate(score, filled(pair, np.nan)) for score, pair in zip(scores(output), pairs, strict=True)]
+        return [
+            Estimate(score, constant_labels(pair, np.nan)) for score, pair in zip(scores(output), pairs, strict=True)
+        ]
 
     results = defaultdict(list)
     for name, every_example in sets.items():

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from explainable_qe.core.comparison import Comparison, Interval
+from explainable_qe.annotation.comparison import Comparison, Interval
 from explainable_qe.views.sheet import marked_html
 from explainable_qe.views.text import element
 

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from explainable_qe.core.records import Assessment, Bools, Floats
+from explainable_qe.records import Assessment, Bools, Floats
 from explainable_qe.views.text import element, heat, running_text, word_id
 
 _REGRESSOR = (

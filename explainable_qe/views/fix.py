@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from html import escape
 
-from explainable_qe.core.records import Assessment, Edit
-from explainable_qe.core.rewriting import apply_edits
+from explainable_qe.records import Assessment, Edit
+from explainable_qe.text.rewriting import apply_edits
 from explainable_qe.views.text import element
 
 
@@ -44,7 +44,7 @@ def _changes(raw: str, edits: Sequence[Edit]) -> str:
 
 def _part(assessment: Assessment, edit: Edit) -> str:
     action = f"write {element('bdi', element('ins', escape(edit.text.strip())))}" if edit.text.strip() else "delete it"
-    subject = "It" if len(assessment.pieces) == 1 else "Its sentence"
+    subject = "It" if len(assessment.chunks) == 1 else "Its sentence"
     button = element(
         "button",
         "Apply",

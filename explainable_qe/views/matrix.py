@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from explainable_qe.core.records import Assessment
+from explainable_qe.records import Assessment
 from explainable_qe.views.text import heat, is_right_to_left
 
 _WORDS_IN_VIEW = 36

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
-from explainable_qe.core.comparison import Entry
-from explainable_qe.core.marks import Mark
+from explainable_qe.annotation.comparison import Entry
+from explainable_qe.annotation.marks import Mark
 from explainable_qe.views.text import element
 
 BINS = 10

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from html import escape
 from pathlib import Path
 
-from explainable_qe.core.marks import Mark, runs
-from explainable_qe.core.records import Side
+from explainable_qe.annotation.marks import Mark, runs
+from explainable_qe.records import Side
 from explainable_qe.views.text import element
 
 STYLE = Path(__file__).parent / "text.css"

@@ -7,10 +7,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from explainable_qe.core.comparison import Comparison, Entry
-from explainable_qe.core.marks import runs
-from explainable_qe.core.progress import printable
-from explainable_qe.core.records import Side
+from explainable_qe.annotation.comparison import Comparison, Entry
+from explainable_qe.annotation.marks import runs
+from explainable_qe.records import Side
+from explainable_qe.utils.progress import printable
 from explainable_qe.views.comparison import method, tables
 from explainable_qe.views.overview import Tally
 

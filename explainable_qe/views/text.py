@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from html import escape
 from typing import Literal
 
-from explainable_qe.core.records import Assessment, Side, Text
+from explainable_qe.records import Assessment, Side, Text
 
 HEAT = "232, 104, 12"  # one hue, so that it reads the same with any colour vision
 STRONGEST_HEAT = 0.72  # the opacity at which text on it still meets WCAG AA, light and dark

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from html import escape
 
-from explainable_qe.core.languages import language_name
-from explainable_qe.core.records import Assessment, Estimate, Side, Span
-from explainable_qe.core.spans import level_of
+from explainable_qe.annotation.spans import level_of
+from explainable_qe.records import Assessment, Estimate, Side, Span
+from explainable_qe.text.languages import language_name
 from explainable_qe.views.text import element, heat, running_text, word_id
 
 BANDS = ((80, "Looks sound"), (60, "Needs light editing"), (35, "Needs editing"), (15, "Needs heavy editing"))
@@ -98,7 +98,7 @@ def _marked_text(assessment: Assessment, side: Side) -> str:
 
 
 def _evidence(assessment: Assessment, number: int, span: Span) -> str:
-    def chance(estimate: Estimate) -> float:
+    def probability(estimate: Estimate) -> float:
         own = estimate.errors[level_of(span)][span.places].max()
         return float(estimate.errors.source[list(span.left_out)].max(initial=own) if span.is_omission else own)
 
@@ -114,7 +114,7 @@ def _evidence(assessment: Assessment, number: int, span: Span) -> str:
         if check.kind == "empty"
         or any(place.side == span.side and place.start < span.end and place.end > span.start for place in check.places)
     ]
-    values = {"ensemble": span.confidence} | {name: chance(each) for name, each in assessment.components.items()}
+    values = {"ensemble": span.confidence} | {name: probability(each) for name, each in assessment.components.items()}
     bars = "".join(
         element("dt", escape(name))
         + element("dd", element("span", style=f"width: {value:.0%}; background: {heat(1)}"), aria_hidden="true")

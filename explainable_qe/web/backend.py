@@ -10,11 +10,11 @@ from typing import Any
 import gradio as gr
 import regex
 
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.marks import Scored
-from explainable_qe.core.records import Assessment, Failure, Segment
-from explainable_qe.core.segments import to_pair
+from explainable_qe.annotation.marks import Scored
 from explainable_qe.estimator import Estimator, Explained
+from explainable_qe.records import Assessment, Failure, Segment
+from explainable_qe.text.segments import to_pair
+from explainable_qe.utils.errors import QEError
 from explainable_qe.web.hosting import on_zero_gpu
 
 _WAKING_SECONDS = 4  # a new worker moves the weights to the GPU first
@@ -29,12 +29,12 @@ def seconds_for(task: str, characters: int, *_: object) -> int:
 
 class Backend:
     def __init__(self, estimator: Estimator) -> None:
-        self.estimator, self.parameters = estimator, estimator.panel.parameters()
-        self.rows = _GPU_ROWS if on_zero_gpu() or estimator.panel.aligner.device.type != "cpu" else _CPU_ROWS
-        self.explains = "transquest" in estimator.panel.components and not estimator.preset.lime
-        self.fixes = "levenshtein" in estimator.panel.components
+        self.estimator, self.parameters = estimator, estimator.runner.parameters()
+        self.rows = _GPU_ROWS if on_zero_gpu() or estimator.runner.aligner.device.type != "cpu" else _CPU_ROWS
+        self.explains = "transquest" in estimator.runner.components and not estimator.preset.lime
+        self.fixes = "levenshtein" in estimator.runner.components
         # Loaded now: the first visitor should not wait, and what a forked worker loads is lost.
-        _ = "transquest" in estimator.panel.components and estimator.lime, self.fixes and estimator.fixer
+        _ = "transquest" in estimator.runner.components and estimator.lime, self.fixes and estimator.fixer
 
         def work(task: str, characters: int, *arguments: Any) -> Iterator[Any]:
             try:

@@ -4,8 +4,8 @@ import ipaddress
 import os
 from typing import NamedTuple
 
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.limits import Limits
+from explainable_qe.utils.errors import QEError
+from explainable_qe.utils.limits import Limits
 
 _LOGIN = "EXPLAINABLE_QE_LOGIN"
 

@@ -9,9 +9,9 @@ from typing import Any
 
 import gradio as gr
 
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.languages import known_languages
-from explainable_qe.core.records import Assessment, Segment
+from explainable_qe.records import Assessment, Segment
+from explainable_qe.text.languages import known_languages
+from explainable_qe.utils.errors import QEError
 from explainable_qe.views.components import components_html
 from explainable_qe.views.fix import fix_html
 from explainable_qe.views.matrix import matrix_figure

@@ -13,22 +13,22 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response, StreamingResponse
 from gradio.context import LocalContext
 
-from explainable_qe.core.comparison import Entry, compare
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.limits import MEGABYTE
-from explainable_qe.core.marks import CATEGORIES, Review, Scored, marks_of
-from explainable_qe.core.records import Failure
-from explainable_qe.core.storage import replacing
+from explainable_qe.annotation.comparison import Entry, compare
+from explainable_qe.annotation.marks import CATEGORIES, Review, Scored, marks_of
 from explainable_qe.formats.jsonl import encode
-from explainable_qe.formats.writing import FORMATS, objection
+from explainable_qe.formats.writing import FORMATS, unsupported_reason
+from explainable_qe.records import Failure
 from explainable_qe.review import queue, upload
 from explainable_qe.review.database import MissingError
 from explainable_qe.review.job import ConflictError, Job
 from explainable_qe.review.scorer import Scorer
 from explainable_qe.review.store import Store, store_folder
+from explainable_qe.utils.errors import QEError
+from explainable_qe.utils.limits import MEGABYTE
+from explainable_qe.utils.storage import replacing
 from explainable_qe.views.comparison import comparison_html
 from explainable_qe.web.backend import Backend
-from explainable_qe.web.gate import JOBS
+from explainable_qe.web.guard import JOBS
 from explainable_qe.web.hosting import Hosting
 
 _RECENT = 30
@@ -140,7 +140,11 @@ class Jobs:
             | fault
             | overview
             | {"name": info.name, "seconds_left": speed and (info.count - overview["scored"]) / speed}
-            | {"formats": {kind: each.title for kind, each in FORMATS.items() if not objection(kind, documents)}}
+            | {
+                "formats": {
+                    kind: each.title for kind, each in FORMATS.items() if not unsupported_reason(kind, documents)
+                }
+            }
         )
 
     def view(
@@ -173,7 +177,7 @@ class Jobs:
         export = job.export(self.backend.parameters)
         if kind not in FORMATS or not export.documents:
             raise MissingError
-        if cause := objection(kind, export.documents):
+        if cause := unsupported_reason(kind, export.documents):
             raise QEError(cause)
         file = tempfile.TemporaryFile(dir=job.folder)  # noqa: SIM115 - it has no name, so a kill leaves nothing behind
         FORMATS[kind].write(export, file)

@@ -11,12 +11,12 @@ import gradio as gr
 from gradio.events import api
 from starlette.middleware import Middleware
 
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.records import Segment
 from explainable_qe.estimator import Estimator
+from explainable_qe.records import Segment
+from explainable_qe.utils.errors import QEError
 from explainable_qe.views.sheet import STYLE
 from explainable_qe.web.backend import Backend
-from explainable_qe.web.gate import Gate
+from explainable_qe.web.guard import RequestGuard
 from explainable_qe.web.hosting import Hosting
 from explainable_qe.web.inspect import build_inspect
 from explainable_qe.web.jobs import Jobs
@@ -101,7 +101,7 @@ class Server:
             enable_monitoring=False,
             state_session_capacity=_TABS_REMEMBERED,
             ssr_mode=False,
-            app_kwargs={"routes": self.jobs.router.routes, "middleware": [Middleware(Gate, self.hosting)]},
+            app_kwargs={"routes": self.jobs.router.routes, "middleware": [Middleware(RequestGuard, self.hosting)]},
         )
         return address
 

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explainable_qe.core.marks import PENALTIES
-from explainable_qe.core.records import Floats, Levels, Offsets, Pair, Severity
-from explainable_qe.core.words import is_lexical, splice
-from explainable_qe.training.examples import CLEAN_QUALITY, Example, filled, quality_from_penalty
+from explainable_qe.annotation.marks import PENALTIES
+from explainable_qe.corpora.examples import CLEAN_QUALITY, Example, constant_labels, quality_from_penalty
+from explainable_qe.records import Floats, Levels, Offsets, Pair, Severity
+from explainable_qe.text.words import is_lexical, splice
 
 SOURCE, TRANSLATION = 0, 1
 
@@ -36,7 +36,13 @@ class Seed:
         return sorted({link[1 - side] for link in self.links if first <= link[side] < last})
 
     def example(self) -> Example:
-        return Example(self.pair, "-".join(self.languages), filled(self.pair, 0), filled(self.pair, 0), CLEAN_QUALITY)
+        return Example(
+            self.pair,
+            "-".join(self.languages),
+            constant_labels(self.pair, 0),
+            constant_labels(self.pair, 0),
+            CLEAN_QUALITY,
+        )
 
 
 class Change(NamedTuple):
@@ -57,7 +63,7 @@ def apply(seed: Seed, change: Change, rank: int) -> Example | None:
     if not changed.words or changed.tokens == text.tokens:
         return None
     pair = Pair(changed, seed.pair.translation) if side == SOURCE else Pair(seed.pair.source, changed)
-    errors = filled(pair, 0)
+    errors = constant_labels(pair, 0)
     here, there = (errors.source, errors.words) if side == SOURCE else (errors.words, errors.source)
     here[first : first + len(tokens)] = 1
     if last > first and not _mark_counterparts(seed, change, there) and side == SOURCE:

@@ -11,8 +11,8 @@ import spacy
 from nltk.corpus.reader.wordnet import WordNetCorpusReader
 from spacy.tokens import Doc
 
-from explainable_qe.core.errors import QEError
-from explainable_qe.core.records import Offsets, Text
+from explainable_qe.records import Offsets, Text
+from explainable_qe.utils.errors import QEError
 
 _CLASSES = {"NN": "n", "NNS": "n", "VB": "v", "VBP": "v", "JJ": "a", "RB": "r"}  # forms that need no conjugating
 _SENSES = 2  # rarer senses would give words that have nothing to do with the sentence

@@ -7,16 +7,16 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from explainable_qe.core.records import Offsets, Pair
-from explainable_qe.neural.alignment import align, similarities
-from explainable_qe.neural.batching import map_sorted
-from explainable_qe.neural.encoder import Encoder
-from explainable_qe.neural.proposer import Proposer
+from explainable_qe.corpora.examples import Example, Group
+from explainable_qe.modeling.alignment import align, similarities
+from explainable_qe.modeling.batching import map_sorted
+from explainable_qe.modeling.encoders.base import Encoder
+from explainable_qe.modeling.proposer import Proposer
+from explainable_qe.records import Offsets, Pair
 from explainable_qe.training.corruptions.change import Change, Seed, apply
 from explainable_qe.training.corruptions.kinds import PHRASE_KINDS, WORD_KINDS, Corrupter
 from explainable_qe.training.corruptions.parsed import ParsedCorrupter
 from explainable_qe.training.corruptions.substitution import substitutions
-from explainable_qe.training.examples import Example, Group
 
 if TYPE_CHECKING:
     from explainable_qe.training.corruptions.english import English
@@ -32,7 +32,7 @@ _TRIES = 20
 _UP_OR_DOWN = ("hypernyms", "hyponyms")
 
 
-def choose_seeds(bitext: Sequence[Bitext], aligner: Encoder, closest: float, chance: random.Random) -> list[Seed]:
+def choose_seeds(bitext: Sequence[Bitext], aligner: Encoder, closest: float, rng: random.Random) -> list[Seed]:
     """Aligned and shuffled. Of each language pair, the `closest` share by sentence similarity is kept."""
 
     def read(pairs: list[Pair]) -> list[tuple[list[Offsets], float]]:
@@ -46,19 +46,19 @@ def choose_seeds(bitext: Sequence[Bitext], aligner: Encoder, closest: float, cha
         if len(links) >= _LEAST_LINKED * min(map(len, pair)):
             by_languages[languages].append(Seed(pair, languages, links))
     seeds = [seed for ranked in by_languages.values() for seed in ranked[: math.ceil(closest * len(ranked))]]
-    chance.shuffle(seeds)
+    rng.shuffle(seeds)
     return seeds
 
 
-def published_groups(seeds: list[Seed], proposer: Proposer, english: "English", chance: random.Random) -> list[Group]:
+def published_groups(seeds: list[Seed], proposer: Proposer, english: "English", rng: random.Random) -> list[Group]:
     """Clean, then a lexical substitution, then a phrase replacement and a subtree deletion, which rank the same."""
-    parsed = ParsedCorrupter(seeds, english, chance)
+    parsed = ParsedCorrupter(seeds, english, rng)
     groups = [
         [
             seed.example(),
-            *_damage(seed, {}, 1, chance, substitution),
-            *_damage(seed, {parsed.phrase_replacement: 1}, 2, chance),
-            *_damage(seed, {parsed.subtree_deletion: 1}, 2, chance),
+            *_damage(seed, {}, 1, rng, substitution),
+            *_damage(seed, {parsed.phrase_replacement: 1}, 2, rng),
+            *_damage(seed, {parsed.subtree_deletion: 1}, 2, rng),
         ]
         for seed, substitution in zip(
             seeds, parsed.lexical_substitutions(seeds, _UP_OR_DOWN, proposer, "minor"), strict=True
@@ -67,18 +67,16 @@ def published_groups(seeds: list[Seed], proposer: Proposer, english: "English", 
     return [group for group in groups if len(group) > 1]
 
 
-def mixed_groups(
-    seeds: list[Seed], proposer: Proposer, english: "English | None", chance: random.Random
-) -> list[Group]:
+def mixed_groups(seeds: list[Seed], proposer: Proposer, english: "English | None", rng: random.Random) -> list[Group]:
     """Our own kinds of error, with the parser's and WordNet's among them if they are given."""
-    corrupter, count = Corrupter(seeds, chance), len(seeds)
+    corrupter, count = Corrupter(seeds, rng), len(seeds)
     words, phrases = (
         Kinds({partial(kind, corrupter): weight for kind, weight in kinds.items()})
         for kinds in (WORD_KINDS, PHRASE_KINDS)
     )
-    chosen = substitutions(seeds[: int(_REFILLED_SHARE * count)], proposer, chance)
+    chosen = substitutions(seeds[: int(_REFILLED_SHARE * count)], proposer, rng)
     if english:
-        parsed = ParsedCorrupter(seeds, english, chance)
+        parsed = ParsedCorrupter(seeds, english, rng)
         words[parsed.antonym] = 5
         phrases |= {parsed.phrase_replacement: 3, parsed.subtree_deletion: 7}
         sisters = seeds[len(chosen) : len(chosen) + int(_SISTER_SHARE * count)]
@@ -87,16 +85,16 @@ def mixed_groups(
         chosen += parsed.lexical_substitutions(kin, _UP_OR_DOWN, proposer, "minor")
     groups = []
     for seed, change in zip(seeds, chosen + [None] * (count - len(chosen)), strict=True):
-        kinds, rank = (phrases, 2) if chance.random() < _PHRASE_SHARE else (words, 1)
-        groups.append([seed.example(), *_damage(seed, words, 1, chance, change), *_damage(seed, kinds, rank, chance)])
+        kinds, rank = (phrases, 2) if rng.random() < _PHRASE_SHARE else (words, 1)
+        groups.append([seed.example(), *_damage(seed, words, 1, rng, change), *_damage(seed, kinds, rank, rng)])
     return groups
 
 
-def _damage(seed: Seed, kinds: Kinds, rank: int, chance: random.Random, first: Change | None = None) -> list[Example]:
+def _damage(seed: Seed, kinds: Kinds, rank: int, rng: random.Random, first: Change | None = None) -> list[Example]:
     """One variant: by `first` if that works, else by the first kind drawn that finds a place."""
     if first and (example := apply(seed, first, rank)):
         return [example]
-    for kind in chance.choices(list(kinds), list(kinds.values()), k=_TRIES) if kinds else ():
+    for kind in rng.choices(list(kinds), list(kinds.values()), k=_TRIES) if kinds else ():
         if (change := kind(seed)) and (example := apply(seed, change, rank)):
             return [example]
     return []

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from explainable_qe.core.records import Text
-from explainable_qe.core.words import is_cjk, is_lexical
+from explainable_qe.records import Text
+from explainable_qe.text.words import is_cjk, is_lexical
 from explainable_qe.training.corruptions.change import SOURCE, TRANSLATION, Change, Seed
 
 # The first of each is the one that gets inserted.
@@ -56,8 +56,8 @@ def names_in(seed: Seed, side: int) -> list[int]:
 class Corrupter:
     """Draws replacements from the seeds themselves, so that they are real text of the same language and kind."""
 
-    def __init__(self, seeds: Sequence[Seed], chance: random.Random) -> None:
-        self.chance = chance
+    def __init__(self, seeds: Sequence[Seed], rng: random.Random) -> None:
+        self.rng = rng
         self.contrasts = _read_contrasts()
         self.texts: dict[str, list[Text]] = defaultdict(list)
         self.names: dict[str, list[str]] = defaultdict(list)
@@ -72,7 +72,7 @@ class Corrupter:
                     self.rhymes[language, word[-2:], word.istitle()].append(word)
 
     def _side(self) -> int:
-        return TRANSLATION if self.chance.random() < 0.65 else SOURCE
+        return TRANSLATION if self.rng.random() < 0.65 else SOURCE
 
     def _swap(
         self, seed: Seed, side: int, words: Sequence[int], options: Callable[[str], Sequence[str]]
@@ -80,18 +80,18 @@ class Corrupter:
         """One of `words` becomes one of its options."""
         if not words:
             return None
-        word = self.chance.choice(words)
+        word = self.rng.choice(words)
         choices = options(seed.pair[side].tokens[word])
-        return Change(side, word, word + 1, [self.chance.choice(choices)]) if choices else None
+        return Change(side, word, word + 1, [self.rng.choice(choices)]) if choices else None
 
     def _span(self, text: Text) -> tuple[int, int]:
         """From two words to half the sentence, short ones more often."""
-        size = min(len(text), 2 + int(self.chance.random() ** 2 * max(len(text) // 2 - 1, 1)))
-        first = self.chance.randint(0, len(text) - size)
+        size = min(len(text), 2 + int(self.rng.random() ** 2 * max(len(text) // 2 - 1, 1)))
+        first = self.rng.randint(0, len(text) - size)
         return first, first + size
 
     def _phrase(self, language: str) -> Sequence[str]:
-        text = self.chance.choice(self.texts[language])
+        text = self.rng.choice(self.texts[language])
         return [word for word in text.tokens[slice(*self._span(text))] if is_lexical(word)]
 
     def contrast(self, seed: Seed) -> Change | None:
@@ -110,7 +110,7 @@ class Corrupter:
         side = self._side()
         tokens, negators = seed.pair[side].tokens, _NEGATORS.get(seed.languages[side], "").split()
         if present := [index for index, word in enumerate(tokens) if word in negators]:
-            word = self.chance.choice(present)
+            word = self.rng.choice(present)
             return Change(side, word, word + 1, [])
         if not negators or (english := seed.english) is None:
             return None
@@ -121,7 +121,7 @@ class Corrupter:
         ]
         if not verbs:
             return None
-        verb = self.chance.choice(verbs)
+        verb = self.rng.choice(verbs)
         if side == english:
             return Change(side, verb, verb, ["not" if words[verb - 1] in _AUXILIARIES else "never"])
         places = seed.counterparts(english, verb, verb + 1)
@@ -161,8 +161,8 @@ class Corrupter:
         words = [word for word in content_words(seed, TRANSLATION) if word not in names]
         if not words:
             return None
-        first = self.chance.choice(words)
-        last = min(first + self.chance.choice((1, 1, 1, 2, 3)), len(translation))
+        first = self.rng.choice(words)
+        last = min(first + self.rng.choice((1, 1, 1, 2, 3)), len(translation))
         tokens = [source.tokens[word] for word in seed.counterparts(TRANSLATION, first, last)]
         is_cognate = tokens[0].lower()[:4] == translation.tokens[first].lower()[:4]
         return None if is_cognate else Change(TRANSLATION, first, last, tokens)
@@ -185,7 +185,7 @@ class Corrupter:
         return change and change._replace(severity="minor")
 
     def word_order(self, seed: Seed) -> Change | None:
-        first = self.chance.randrange(len(seed.pair.translation))
+        first = self.rng.randrange(len(seed.pair.translation))
         tokens = seed.pair.translation.tokens[first : first + 2]
         return (
             Change(TRANSLATION, first, first + len(tokens), tokens[::-1], "minor")
@@ -194,9 +194,9 @@ class Corrupter:
         )
 
     def repeat(self, seed: Seed) -> Change | None:
-        last = self.chance.randint(1, len(seed.pair.translation))
-        tokens = seed.pair.translation.tokens[max(last - self.chance.randint(1, 3), 0) : last]
-        times = self.chance.choice((1, 1, 2, 4))
+        last = self.rng.randint(1, len(seed.pair.translation))
+        tokens = seed.pair.translation.tokens[max(last - self.rng.randint(1, 3), 0) : last]
+        times = self.rng.choice((1, 1, 2, 4))
         return Change(TRANSLATION, last, last, tokens * times, "minor" if times == 1 else "major")
 
     def phrase_replacement(self, seed: Seed) -> Change | None:
@@ -205,7 +205,7 @@ class Corrupter:
 
     def phrase_deletion(self, seed: Seed) -> Change | None:
         """An omission if the translation loses the phrase, and a fluent addition if the source does."""
-        side = self.chance.choice((SOURCE, TRANSLATION))
+        side = self.rng.choice((SOURCE, TRANSLATION))
         first, last = self._span(seed.pair[side])
         tokens = seed.pair[side].tokens
         # Stopping at punctuation removes whole clauses, and leaves the sentence its full stop.
@@ -217,11 +217,11 @@ class Corrupter:
 
     def addition(self, seed: Seed) -> Change | None:
         side = self._side()
-        place = self.chance.randrange(len(seed.pair[side]))
+        place = self.rng.randrange(len(seed.pair[side]))
         return Change(side, place, place, self._phrase(seed.languages[side]))
 
     def unrelated(self, seed: Seed) -> Change | None:
-        other = self.chance.choice(self.texts[seed.languages[TRANSLATION]])
+        other = self.rng.choice(self.texts[seed.languages[TRANSLATION]])
         return Change(TRANSLATION, 0, len(seed.pair.translation), other.tokens)
 
 

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from explainable_qe.core.records import Severity
-from explainable_qe.core.words import is_lexical
-from explainable_qe.neural.proposer import Proposer
+from explainable_qe.modeling.proposer import Proposer
+from explainable_qe.records import Severity
+from explainable_qe.text.words import is_lexical
 from explainable_qe.training.corruptions.change import Change, Seed
 from explainable_qe.training.corruptions.kinds import content_words
 from explainable_qe.training.corruptions.substitution import blind
@@ -19,8 +19,8 @@ _LONGEST_PHRASE = 8  # longer runs of tags hardly ever occur twice
 
 
 class ParsedCorrupter:
-    def __init__(self, seeds: Sequence[Seed], english: "English", chance: random.Random) -> None:
-        self.english, self.chance = english, chance
+    def __init__(self, seeds: Sequence[Seed], english: "English", rng: random.Random) -> None:
+        self.english, self.rng = english, rng
         self.parses = english.parse(seed.pair[seed.english] for seed in seeds if seed.english is not None)
         self.phrases: dict[tuple[str, ...], list[tuple[str, ...]]] = defaultdict(list)
         for text, parse in self.parses.items():
@@ -36,14 +36,14 @@ class ParsedCorrupter:
         for row, seed in enumerate(seeds):
             if (side := seed.english) is None:
                 continue
-            relation = self.chance.choice(relations)
+            relation = self.rng.choice(relations)
             options = {
                 word: pieces
                 for word, relatives in self._relatives(seed, side, relation).items()
-                if (pieces := proposer.single_pieces(relatives))
+                if (pieces := proposer.single_subwords(relatives))
             }
             if options:
-                word = self.chance.choice(list(options))
+                word = self.rng.choice(list(options))
                 places[row] = side, word
                 blanks.append(blind(proposer, seed.pair[side], word))
                 among.append(options[word])
@@ -63,17 +63,17 @@ class ParsedCorrupter:
     def antonym(self, seed: Seed) -> Change | None:
         if (side := seed.english) is None or not (options := self._relatives(seed, side, "antonyms")):
             return None
-        word = self.chance.choice(list(options))
-        return Change(side, word, word + 1, [self.chance.choice(options[word])])
+        word = self.rng.choice(list(options))
+        return Change(side, word, word + 1, [self.rng.choice(options[word])])
 
     def phrase_replacement(self, seed: Seed) -> Change | None:
         """A span becomes another from the corpus with the same parts of speech."""
         if (side := seed.english) is None or len(text := seed.pair[side]) < 4:
             return None
-        size = self.chance.randint(2, min(len(text) // 2, _LONGEST_PHRASE))
-        first = self.chance.randint(0, len(text) - size)
+        size = self.rng.randint(2, min(len(text) // 2, _LONGEST_PHRASE))
+        first = self.rng.randint(0, len(text) - size)
         old, new = text.tokens[first : first + size], self.phrases[self.parses[text].tags[first : first + size]]
-        tokens = self.chance.choice(new)
+        tokens = self.rng.choice(new)
         differs = tokens[0] != old[0] and tokens[-1] != old[-1]  # or the span's edge would be labelled wrongly
         return Change(side, first, first + size, tokens) if differs else None
 
@@ -89,8 +89,8 @@ class ParsedCorrupter:
         ]
         if not subtrees:
             return None
-        first, last = self.chance.choice(subtrees)
-        if self.chance.random() < 0.5:
+        first, last = self.rng.choice(subtrees)
+        if self.rng.random() < 0.5:
             return Change(side, first, last, [])
         aligned = seed.counterparts(side, first, last)
         is_compact = len(aligned) > 1 and aligned[-1] - aligned[0] < 2 * len(aligned)

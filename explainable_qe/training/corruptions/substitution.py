@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from torch.nn import functional
 
-from explainable_qe.core.records import Text
-from explainable_qe.core.words import is_cjk, is_lexical
-from explainable_qe.neural.proposer import Blank, Proposer
+from explainable_qe.modeling.proposer import Blank, Proposer
+from explainable_qe.records import Text
+from explainable_qe.text.words import is_cjk, is_lexical
 from explainable_qe.training.corruptions.change import SOURCE, TRANSLATION, Change, Seed
 from explainable_qe.training.corruptions.kinds import content_words, names_in
 
@@ -21,14 +21,14 @@ def blind(proposer: Proposer, text: Text, word: int) -> Blank:
     return Blank((split(Text("", ())), split(text)), TRANSLATION, [word])
 
 
-def substitutions(seeds: Sequence[Seed], proposer: Proposer, chance: random.Random) -> list[Change | None]:
+def substitutions(seeds: Sequence[Seed], proposer: Proposer, rng: random.Random) -> list[Change | None]:
     tokenizer, table = proposer.encoder.tokenizer, proposer.encoder.embeddings
     places = {}
     for row, seed in enumerate(seeds):
-        side = chance.choice((SOURCE, TRANSLATION, TRANSLATION))
-        names = names_in(seed, side) if chance.random() < _NAME_SHARE else []
+        side = rng.choice((SOURCE, TRANSLATION, TRANSLATION))
+        names = names_in(seed, side) if rng.random() < _NAME_SHARE else []
         if words := names or content_words(seed, side):
-            places[row] = side, chance.choice(words)
+            places[row] = side, rng.choice(words)
     blanks = [blind(proposer, seeds[row].pair[side], word) for row, (side, word) in places.items()]
 
     changes: list[Change | None] = [None] * len(seeds)
@@ -43,7 +43,7 @@ def substitutions(seeds: Sequence[Seed], proposer: Proposer, chance: random.Rand
         order = functional.cosine_similarity(table[pieces], meaning[None]).argsort(descending=is_name).tolist()
         options = [new for index in order if (new := _whole_word(tokenizer.backend.id_to_token(pieces[index]), old))]
         if options:
-            changes[row] = Change(side, word, word + 1, [chance.choice(options[: len(options) // 2 + 1])])
+            changes[row] = Change(side, word, word + 1, [rng.choice(options[: len(options) // 2 + 1])])
     return changes
 
 

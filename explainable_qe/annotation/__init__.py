@@ -1,0 +1,1 @@
+"""Errors as people see them: spans, marks and comparisons of systems."""

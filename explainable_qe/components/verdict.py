@@ -1,0 +1,73 @@
+"""Putting the models' readings of a segment's chunks, and the rules, together into an Assessment."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from explainable_qe.annotation.spans import apply_thresholds, find_spans, overrule
+from explainable_qe.checks import run_checks
+from explainable_qe.components.ensemble import ModelOutputs, Preset
+from explainable_qe.records import Assessment, Chunk, Estimate, Floats, Levels, Pair, Segment
+from explainable_qe.text.chunks import join
+from explainable_qe.text.languages import base_code, detect
+
+ChunkOutputs = Sequence[tuple[Chunk, ModelOutputs | None]]
+"""A chunk with an empty side has no reading: it needs no model."""
+
+
+def unmatched(pair: Pair) -> Estimate:
+    """The rule for text with nothing on the other side: the lowest score, and all of it wrong."""
+    errors = Levels[Floats](*(np.ones(size) for size in pair.sizes))
+    errors.gaps[:] = not pair.translation.words
+    return Estimate(0.0, errors, errors)
+
+
+def conclude(
+    segment: Segment,
+    pair: Pair,
+    chunk_outputs: ChunkOutputs,
+    preset: Preset,
+    measured_pairs: Sequence[str],
+    signature: str,
+) -> Assessment:
+    mixed = join([preset.mix(outputs) if outputs else unmatched(chunk.of(pair)) for chunk, outputs in chunk_outputs])
+    components = {
+        name: join(
+            [outputs.estimates[name] if outputs else unmatched(chunk.of(pair)) for chunk, outputs in chunk_outputs]
+        )
+        for name in preset.component_thresholds
+    }
+    links = [
+        (chunk.source[0] + source_word, chunk.translation[0] + word)
+        for chunk, outputs in chunk_outputs
+        for source_word, word in (outputs.links if outputs else ())
+    ]
+    checks = run_checks(pair, segment.source_language, segment.target_language)
+    errors, major = (overrule(pair, values, checks) for values in (mixed.errors, mixed.major or mixed.errors))
+    spans = find_spans(pair, errors, major, links, preset.marking)
+    source_language = segment.source_language or detect(pair.source.raw)
+    target_language = segment.target_language or detect(pair.translation.raw)
+    languages = f"{base_code(source_language)}-{base_code(target_language)}"
+    tags = apply_thresholds(errors, preset.pair_thresholds.get(languages, preset.thresholds))
+    for span in spans:  # a caret may rest on the source's evidence, which its gap's own value lacks
+        if span.is_omission:
+            tags.gaps[span.places] = True
+    return Assessment(
+        segment=segment,
+        pair=pair,
+        chunks=tuple(chunk for chunk, _ in chunk_outputs),
+        source_language=source_language,
+        target_language=target_language,
+        verdict=Estimate(mixed.score * math.prod(check.score_factor for check in checks), errors, major),
+        tags=tags,
+        alignment=tuple(links),
+        spans=spans,
+        checks=checks,
+        components=components,
+        component_tags={
+            name: apply_thresholds(each.errors, preset.component_thresholds[name]) for name, each in components.items()
+        },
+        measured=languages in measured_pairs,
+        signature=signature,
+    )

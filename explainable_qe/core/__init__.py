@@ -1,1 +1,0 @@
-"""Records and rules that need no model, and so no torch."""

@@ -1,0 +1,1 @@
+"""Encoders, heads, tokenization, batching and quantization."""

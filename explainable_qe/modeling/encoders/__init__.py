@@ -1,0 +1,1 @@
+"""The pretrained architectures that models are built on."""

@@ -1,1 +1,0 @@
-"""Encoders, subwords and weights: everything that holds a tensor."""

@@ -1,0 +1,1 @@
+"""Words, sentences, chunks, languages and edits."""

@@ -1,0 +1,1 @@
+"""The JHU-Microsoft paper's first stages: learning to translate, and synthetic triplets."""

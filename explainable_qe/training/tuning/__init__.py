@@ -1,0 +1,1 @@
+"""Fitting the ensemble's weights and thresholds on dev."""

@@ -1,0 +1,1 @@
+"""Errors, limits, progress, settings, statistics and safe writing."""

@@ -1,0 +1,50 @@
+"""Files that appear whole or not at all, and JSON that carries a format version."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from explainable_qe.utils.errors import QEError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A scratch path that takes the place of `path` if the block ends well."""
+    path = path.resolve()  # write through a link, not over it
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        yield partial
+        with partial.open("rb+") as file:
+            os.fsync(file.fileno())  # or a power cut could leave the new name on an empty file
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def protect_inputs(out: Path | None, inputs: Iterable[Path | None]) -> None:
+    if out and out.exists() and any(path and path.exists() and out.samefile(path) for path in inputs):
+        raise QEError(f"{out} is an input. Choose another name for the output.")
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as partial:
+        partial.write_text(text, encoding="utf-8")
+
+
+def write_json(path: Path, value: Any) -> None:
+    write_text(path, json.dumps(value, indent=2, ensure_ascii=False) + "\n")
+
+
+def read_versioned(path: Path, newest: int) -> Any:
+    try:
+        values = json.loads(path.read_bytes())
+        is_newer = values["format_version"] > newest
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise QEError(f"Cannot read {path} ({error}). Check the folder, or restore the file.") from error
+    if is_newer:
+        raise QEError(f"{path} has format version {values['format_version']}. Upgrade explainable-qe to open it.")
+    return values
