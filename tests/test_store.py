@@ -10,7 +10,6 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from explainable_qe.core import scheduler as scheduler_module
 from serving import until
 
 from explainable_qe.annotation.marks import Mark, Review, Scored
@@ -21,6 +20,7 @@ from explainable_qe.review import queue, upload
 from explainable_qe.review.job import DATABASE, FILES, Job
 from explainable_qe.review.scorer import Scorer
 from explainable_qe.review.store import Store
+from explainable_qe.utils import scheduler as scheduler_module
 from explainable_qe.utils.errors import QEError
 from explainable_qe.utils.limits import Limits
 from explainable_qe.utils.scheduler import InferenceScheduler
