@@ -202,3 +202,9 @@ def test_overlapping_marks_print_the_text_once():
 def test_inline_tags_follow_their_words(old, new, expected):
     rewrite(target := etree.fromstring(f"<t>{old}</t>"), new)
     assert etree.tostring(target).decode() == f"<t>{expected}</t>"
+
+
+def test_a_workbook_holds_a_translation_whose_only_mark_is_an_omission(tiny, write):
+    review = Review(marks=(Mark(translation=(6, 6), severity="major"),))
+    content = export(tiny, write("in.csv", "src,mt\napple bread cloud,appleo cloudo"), "xlsx", [review])
+    assert openpyxl.load_workbook(io.BytesIO(content)).active["B2"].value == "appleo cloudo"

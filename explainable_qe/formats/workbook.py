@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime, time
 from functools import partial
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -131,9 +133,13 @@ def write_workbook(export: Export, out: BinaryIO) -> None:
             marked: dict[str, Side] = {own["source"]: "source", own["translation"]: "translation"}
             for place, column in enumerate(columns):
                 text, style = cells.get(column, ""), wrapped if column in wide else top
-                stretches = (
+                visible = (
                     [each for each in runs(text, result.marks, marked[column]) if each[0]] if column in marked else []
                 )
+                # An omission splits a text into two unmarked runs, which the library would silently refuse.
+                stretches = [
+                    ("".join(text for text, _ in group), kind) for kind, group in groupby(visible, itemgetter(1))
+                ]
                 if len(stretches) > 1:
                     parts = [part for each, kind in stretches for part in ([styles[kind], each] if kind else [each])]
                     sheet.write_rich_string(number, place, *parts, style)
