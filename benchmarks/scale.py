@@ -12,7 +12,7 @@ import explainable_qe as qe
 from benchmarks.tools import PROGRAM, Texts, as_tsv, print_row, run, seconds, sentences
 from explainable_qe.annotation.marks import Review, Scored
 from explainable_qe.checks import run_checks
-from explainable_qe.formats.writing import FORMATS, unsupported_reason
+from explainable_qe.formats.registry import output_formats
 from explainable_qe.review import queue, upload
 from explainable_qe.review.job import Job
 from explainable_qe.review.store import Store
@@ -49,9 +49,9 @@ def main() -> None:
         print_row("Rows", "Upload to first scored rows, s", "Next, ms", "Save, ms", "Overview, ms")
         small, _ = (_review(store, estimator, texts, scored, rows) for rows in (100, 50_000))
         print_row("Export", "Milliseconds a segment")
-        for name, kind in FORMATS.items():
-            if not unsupported_reason(name, small.export().documents):
-                print_row(name, 10 * min(seconds(kind.write, small.export(), io.BytesIO()) for _ in range(2)))
+        for name, kind in output_formats().items():
+            if not kind.unsupported_reason(small.export().documents):
+                print_row(name, 10 * min(seconds(kind.export, small.export(), io.BytesIO()) for _ in range(2)))
         for rows in (10_000, 100_000) if options.tiny else ():
             path = Path(scratch) / "rows.tsv"
             path.write_bytes(as_tsv([(f"apple {number} bread", f"appleo {number} zorp") for number in range(rows)]))

@@ -15,7 +15,7 @@ from serving import until
 from explainable_qe.annotation.marks import Mark, Review, Scored
 from explainable_qe.corpora import own
 from explainable_qe.formats.document import Options
-from explainable_qe.formats.writing import FORMATS
+from explainable_qe.formats.registry import output_format
 from explainable_qe.review import queue, upload
 from explainable_qe.review.job import DATABASE, FILES, Job
 from explainable_qe.review.scorer import Scorer
@@ -108,7 +108,7 @@ def test_an_exported_review_comes_back_as_a_job(store, job, kind):
     job.save(2, review, 0)
     again = store.create()
     with upload.place_for(again, f"out.{kind}").open("wb") as file:
-        FORMATS[kind].write(job.export(), file)
+        output_format(kind).export(job.export(), file)
     again.fill(upload.read(again, upload.Choices(), store.limits), False)
     assert [again.result(n).review for n in (1, 2)] == [None, review]
 
@@ -121,7 +121,7 @@ def test_a_version_1_job_opens_whole_and_a_newer_one_is_refused(tmp_path):
     assert (job.info().state, list(job.unscored(9))) == ("scoring", [3])
     for kind in ("xliff", "jsonl"):
         with (tmp_path / kind).open("wb") as file:
-            FORMATS[kind].write(job.export(), file)
+            output_format(kind).export(job.export(), file)
     assert 'appleo <g id="1">breado</g>' in (tmp_path / "xliff").read_text()
     assert json.loads((tmp_path / "jsonl").read_text().splitlines()[0])["words"][1] == [7, 11]
     with closing(sqlite3.connect(job.folder / DATABASE)) as database:
@@ -186,7 +186,7 @@ def test_a_partial_review_of_a_chosen_column_trains_on_that_column(store, tiny, 
     job.add_scores(dict(zip(rows := job.unscored(2), score_with(tiny)(rows.values()), strict=True)))
     job.save(1, Review(marks=(Mark(source=(0, 5), severity="major", state="added"),), done=True), 0)
     with (tmp_path / f"out.{kind}").open("wb") as file:
-        FORMATS[kind].write(job.export(), file)
+        output_format(kind).export(job.export(), file)
     [example] = own.read(tmp_path / f"out.{kind}", labelled=True)
     assert (example.pair.translation.raw, example.errors.source.tolist()) == ("zorp", [1, 0])
     assert str(example.errors.gaps.tolist()) == "[nan, nan]"

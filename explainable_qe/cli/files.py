@@ -19,7 +19,7 @@ from explainable_qe.cli.options import Commands, add_estimator, load, reference_
 from explainable_qe.formats.document import Export, Options, Result
 from explainable_qe.formats.jsonl import encode
 from explainable_qe.formats.reading import Input, read_input
-from explainable_qe.formats.writing import FORMATS, format_of, unsupported_reason
+from explainable_qe.formats.registry import input_titles, output_format, output_formats
 from explainable_qe.records import Failure
 from explainable_qe.text.segments import to_pair
 from explainable_qe.utils.errors import QEError
@@ -38,7 +38,7 @@ def add_commands(commands: Commands) -> None:
     score = commands.add_parser("score", help="score a file")
     _add_input(score)
     score.add_argument("--out", type=Path, metavar="PATH", help="default: standard output")
-    score.add_argument("--format", choices=FORMATS, help="default: by the suffix of --out, else jsonl")
+    score.add_argument("--format", choices=output_formats(), help="default: by the suffix of --out, else jsonl")
     score.add_argument("--to_json", type=Path, metavar="PATH", help="as in comet-score: --format comet --out PATH")
     score.add_argument("--lime", action="store_true", help="explain transquest with LIME (slower)")
     score.add_argument("--fix", action="store_true", help="suggest an edit of the marked spans (slower)")
@@ -53,9 +53,7 @@ def add_commands(commands: Commands) -> None:
 
 
 def _add_input(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "files", type=Path, nargs="*", metavar="FILE", help="CSV, TSV, XLSX, JSON (Lines), XLIFF or TMX"
-    )
+    parser.add_argument("files", type=Path, nargs="*", metavar="FILE", help=input_titles())
     parser.add_argument("-s", "--sources", type=Path, help="parallel text: one source on each line")
     parser.add_argument("-t", "--translations", type=Path, nargs="+", action="extend", help="one file for each system")
     parser.add_argument("--source-column", metavar="NAME", help="its name, or its number from 1")
@@ -112,18 +110,18 @@ def _score(options: argparse.Namespace) -> int:
             raise QEError("--to_json names the output and its format. Leave --out and --format out.")
         options.out, options.format = options.to_json, "comet"
     out, tally = options.out, Tally()
-    kind = options.format or (format_of(out) if out else "jsonl")
-    unpacked = kind == "wmt" and out and out.suffix.lower() != ".zip"
+    format = output_format(options.format, out)
+    unpacked = format.name == "wmt" and out and out.suffix.lower() != ".zip"
     if out and out.exists() and not (out.is_dir() if unpacked else out.is_file()):
         raise QEError(f"--out {out} is not a {'folder' if unpacked else 'file'}. Choose another name.")
     on_screen = not out and sys.stdout.isatty()
-    if on_screen and FORMATS[kind].suffixes[0].endswith((".zip", ".xlsx")):
-        raise QEError(f"{FORMATS[kind].title} is not text. Give --out.")
+    if on_screen and format.binary:
+        raise QEError(f"{format.title} is not text. Give --out.")
 
     with _input(options) as source:
-        if cause := unsupported_reason(kind, source.documents):
+        if cause := format.unsupported_reason(source.documents):
             raise QEError(cause)
-        if kind in ("wmt", "eval4nlp"):
+        if format.needs_every_row:
             _need_every_row(source, options.max_characters or Limits.read().characters)
         journal = out and out.resolve().with_name(f".{out.resolve().name}.resume")
         if journal:
@@ -141,10 +139,10 @@ def _score(options: argparse.Namespace) -> int:
                 source.documents,
                 source.columns,
                 results,
-                parameters=estimator.runner.parameters() if kind == "wmt" else 0,
+                parameters=estimator.runner.parameters() if format.name == "wmt" else 0,
             )
             with _folder(out) if unpacked else _file(out) as file:
-                FORMATS[kind].write(export, file)
+                format.export(export, file)
             if journal:
                 journal.unlink()
     if scoring.is_main_process() and (on_screen or (out and sys.stderr.isatty())):

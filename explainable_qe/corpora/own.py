@@ -11,9 +11,9 @@ from pydantic import ValidationError
 
 from explainable_qe.annotation.marks import PENALTIES, Review
 from explainable_qe.corpora.examples import Example, constant_labels, from_post_edit, quality_from_penalty
-from explainable_qe.formats.columns import plain
 from explainable_qe.formats.reading import read_input
-from explainable_qe.formats.table import REVIEW
+from explainable_qe.formats.tables.columns import normalized_name
+from explainable_qe.formats.tables.table import REVIEW
 from explainable_qe.records import Failure, Levels, Pair
 from explainable_qe.text.languages import base_code, detect
 from explainable_qe.text.segments import to_pair
@@ -59,7 +59,7 @@ def _examples(path: Path, labelled: bool) -> Iterator[Example]:
                 pair, "-".join(map(base_code, languages)), constant_labels(pair, np.nan), constant_labels(pair, np.nan)
             )
             yield (
-                _label(example, {plain(name): cell for name, cell in cells.items()}, review, limits)
+                _label(example, {normalized_name(name): cell for name, cell in cells.items()}, review, limits)
                 if labelled
                 else example
             )

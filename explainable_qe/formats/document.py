@@ -22,16 +22,16 @@ class Options(Settings):
     target_language: str | None = None
 
 
-class Row(NamedTuple):
+class InputRow(NamedTuple):
     segment: Segment | Failure
     cells: dict[str, str]  # the user's columns, as they came
     system: str = ""  # only where there are several
 
 
-def plain_row(segment: Segment) -> Row:
+def segment_row(segment: Segment) -> InputRow:
     """For a format that has no columns of its own."""
     names = ("id", "source", "translation", "source_language", "target_language")
-    return Row(segment, {name: str(value) for name in names if (value := getattr(segment, name)) is not None})
+    return InputRow(segment, {name: str(value) for name in names if (value := getattr(segment, name)) is not None})
 
 
 @dataclass(frozen=True)
@@ -40,14 +40,14 @@ class Document:
 
     path: Path
     kind: str
-    rows: Callable[[], Iterator[Row]]
+    rows: Callable[[], Iterator[InputRow]]
     name: str
     encoding: str | None = None
     roles: dict[str, str] = field(default_factory=dict)  # the columns that were taken
 
 
 class Result(NamedTuple):
-    row: Row
+    row: InputRow
     record: dict[str, Any]
     machine_marks: tuple[Mark, ...] = ()
     review: Review | None = None

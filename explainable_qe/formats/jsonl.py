@@ -8,10 +8,11 @@ from itertools import groupby, islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from explainable_qe.formats.columns import ColumnError, Roles, find_roles, missing_columns, to_segment
-from explainable_qe.formats.document import Document, Export, Options, Result, Row
-from explainable_qe.formats.table import POST_EDIT, REVIEW
-from explainable_qe.formats.text import find_encoding, read_lines
+from explainable_qe.formats.document import Document, Export, InputRow, Options, Result
+from explainable_qe.formats.encoding import find_encoding, read_lines
+from explainable_qe.formats.registry import Format, register
+from explainable_qe.formats.tables.columns import ColumnError, Roles, find_roles, missing_columns, to_segment
+from explainable_qe.formats.tables.table import POST_EDIT, REVIEW
 from explainable_qe.records import Failure, Segment
 from explainable_qe.utils.errors import QEError
 
@@ -107,12 +108,12 @@ def _cells(values: dict[str, Any]) -> dict[str, str]:
     }
 
 
-def _rows(objects: Objects, options: Options, usual: Roles, system: int) -> Iterator[Row]:
+def _rows(objects: Objects, options: Options, usual: Roles, system: int) -> Iterator[InputRow]:
     for number, (line, values) in enumerate(objects(), 1):
         if not isinstance(values, dict):
             cause = f"valid JSON ({getattr(values, 'msg', 'nested too deeply')})"
             kind = cause if isinstance(values, Exception) else "a JSON object"
-            yield Row(Failure(str(number), line, f"It is not {kind}."), {})
+            yield InputRow(Failure(str(number), line, f"It is not {kind}."), {})
             continue
         cells, flat = _cells(values), _flat(values)
         # In the first row's order, since keys that are languages go by it.
@@ -125,7 +126,7 @@ def _rows(objects: Objects, options: Options, usual: Roles, system: int) -> Iter
         roles = found[system] if found else {"id": "id"}
         if found and (odd := [name for name in roles.values() if not isinstance(flat[name], str | None)]):
             fault = f'Its "{odd[0]}" must be text.'
-        yield Row(to_segment(cells, roles, number, line, fault), cells)
+        yield InputRow(to_segment(cells, roles, number, line, fault), cells)
 
 
 def encode(value: Any) -> bytes:
@@ -172,3 +173,27 @@ def _comet_row(result: Result) -> dict[str, Any]:
         for start, end in [mark.translation]
     ]
     return {"src": source, "mt": translation, "COMET": round(result.record["score"] / 100, 8), "errors": errors}
+
+
+register(
+    Format(
+        name="jsonl",
+        title="JSON Lines",
+        suffixes=(".jsonl", ".ndjson"),
+        description="One object on each line. An export holds [the record](record.md).",
+        read=open_json,
+        recognises=lambda path, head: head.startswith((b"{", b"[")),
+        write=write_jsonl,
+        keeps_review=True,
+    )
+)
+register(
+    Format(
+        name="comet",
+        title="JSON",
+        suffixes=(".json",),
+        description="A list of objects. An export is laid out as by `comet-score --to_json`, with scores from 0 to 1.",
+        read=open_json,
+        write=write_comet,
+    )
+)

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from explainable_qe.formats.document import Document, Options, Row, plain_row
-from explainable_qe.formats.text import find_encoding, read_lines, without_ending
+from explainable_qe.formats.document import Document, InputRow, Options, segment_row
+from explainable_qe.formats.encoding import find_encoding, read_lines, without_ending
+from explainable_qe.formats.registry import Format, register
 from explainable_qe.records import Segment
 from explainable_qe.utils.errors import QEError
 
@@ -20,10 +21,10 @@ def open_parallel(sources: Path, translations: Path, options: Options) -> Docume
             "on the same line; leave the line empty where there is none."
         )
 
-    def rows() -> Iterator[Row]:
+    def rows() -> Iterator[InputRow]:
         both = zip(*(map(without_ending, read_lines(*file)) for file in files), strict=False)
         for line, (source, translation) in enumerate(islice(both, max(used)), 1):
-            yield plain_row(Segment(source, translation, line, line=line))
+            yield segment_row(Segment(source, translation, line, line=line))
 
     encoding = max((encoding for _, encoding in files), key=lambda name: not name.startswith("utf"))
     return Document(translations, "parallel text", rows, str(translations), encoding)
@@ -35,3 +36,14 @@ def _count(path: Path, encoding: str) -> tuple[int, int]:
     for number, line in enumerate(read_lines(path, encoding), 1):
         used = number if line.strip() else used
     return number, used
+
+
+register(
+    Format(
+        name="text",
+        title="parallel text",
+        suffixes=(),
+        description="One segment on each line of two files.",
+        read_pair=open_parallel,
+    )
+)

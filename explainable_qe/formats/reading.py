@@ -1,5 +1,6 @@
 """From files to segments, whatever their format. A file is checked to its end before any model runs."""
 
+import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
@@ -7,14 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from explainable_qe.annotation.comparison import MOST_SYSTEMS
-from explainable_qe.formats.columns import ColumnError
-from explainable_qe.formats.delimited import open_delimited
-from explainable_qe.formats.document import Document, Options, Row
-from explainable_qe.formats.jsonl import open_json
-from explainable_qe.formats.markup import root_name
+from explainable_qe.formats.detection import detect_format
+from explainable_qe.formats.document import Document, InputRow, Options
 from explainable_qe.formats.parallel import open_parallel
-from explainable_qe.formats.tmx import open_tmx
-from explainable_qe.formats.xliff import open_xliff
+from explainable_qe.formats.tables.columns import ColumnError
+from explainable_qe.formats.tables.delimited import open_delimited
 from explainable_qe.records import Failure, Segment
 from explainable_qe.utils.errors import QEError
 from explainable_qe.utils.limits import MEGABYTE, Limits
@@ -35,7 +33,7 @@ class Input:
     def __iter__(self) -> Iterator[Segment | Failure]:
         return (row.segment for row in self.rows())
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[InputRow]:
         """One system after another."""
         for document in self.documents:
             for segment, cells, _ in document.rows():
@@ -45,7 +43,7 @@ class Input:
                         source_language=segment.source_language or self.options.source_language,
                         target_language=segment.target_language or self.options.target_language,
                     )
-                yield Row(segment, cells, document.name if len(self.documents) > 1 else "")
+                yield InputRow(segment, cells, document.name if len(self.documents) > 1 else "")
 
     @property
     def guesses(self) -> list[str]:
@@ -80,7 +78,7 @@ def read_input(
     """With `sources`, the files are parallel text. Otherwise each is known by its name or its first bytes."""
     options, limits = options or Options(), limits or Limits.read()
     if sources:
-        documents = [open_parallel(sources, path, options) for path in files]
+        documents = [_open_pair(sources, path, options) for path in files]
     else:
         documents = [document for path in files for document in _open(path, options, limits)]
     names = [document.name for document in documents]
@@ -110,20 +108,31 @@ def read_input(
 
 
 def _open(path: Path, options: Options, limits: Limits) -> list[Document]:
-    with path.open("rb") as file:
-        head = file.read(4096)
-    first = head.translate(None, b"\0\xef\xbb\xbf\xff\xfe").lstrip()[:1]  # whatever the byte order mark
-    if head.startswith(b"PK\x03\x04"):
-        from explainable_qe.formats.workbook import open_workbook  # openpyxl is slow to import
+    format = detect_format(path)
+    if not format:
+        return open_delimited(path, options)
+    if not format.read:
+        raise QEError(f"{path} is {format.title}, which holds one language. Give the sources with -s and it with -t.")
+    if format.binary:
+        _check_unpacked_size(path, limits)
+    return format.read(path, options)
 
-        return open_workbook(path, options, limits)
-    if head.startswith(b"\xd0\xcf\x11\xe0"):
-        raise QEError(f"{path} is an old or password-protected Office file. Save it as a plain .xlsx or .csv.")
-    if path.suffix.lower() in (".csv", ".tsv", ".tab") or first not in (b"<", b"{", b"["):
-        return (open_json if path.suffix.lower() in (".jsonl", ".ndjson", ".json") else open_delimited)(path, options)
-    if first != b"<":
-        return open_json(path, options)
-    root = root_name(path)
-    if root not in ("xliff", "tmx"):
-        raise QEError(f"{path} is XML with a <{root}> root. Give XLIFF or TMX.")
-    return [open_xliff(path) if root == "xliff" else open_tmx(path, options)]
+
+def _open_pair(sources: Path, translations: Path, options: Options) -> Document:
+    first, second = (
+        format.read_pair if (format := detect_format(path)) and format.read_pair else open_parallel
+        for path in (sources, translations)
+    )
+    if first is not second:
+        raise QEError(f"{sources} and {translations} are in different formats. Give both in the same one.")
+    return first(sources, translations, options)
+
+
+def _check_unpacked_size(path: Path, limits: Limits) -> None:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            size = sum(member.file_size for member in archive.infolist()) / MEGABYTE
+    except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError) as error:
+        raise QEError(f"{path} is damaged or cut short ({error}). Save or copy it again.") from error
+    if size > limits.unpacked_mb:
+        raise QEError(f"{path} unpacks to {size:,.0f} MB, and the limit is {limits.unpacked_mb:,.0f}. Split it up.")

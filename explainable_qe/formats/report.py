@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from explainable_qe.formats.document import Export, Result
+from explainable_qe.formats.registry import Format, register
 from explainable_qe.views.overview import Tally, overview_html
 from explainable_qe.views.sheet import marked_html, sheet_start
 from explainable_qe.views.text import element
@@ -45,3 +46,14 @@ def _segment(result: Result) -> str:
             parts += [element("p", "Post-edit", class_="qe-quiet"), marked_html(result.post_edit, [], "translation")]
     side = element("p", element("b", score), class_="qe-score") + element("p", escape(label), class_="qe-quiet")
     return element("article", element("div", side) + element("div", "".join(parts)), class_="qe-entry") + "\n"
+
+
+register(
+    Format(
+        name="html",
+        title="HTML report",
+        suffixes=(".html", ".htm"),
+        description="An overview and every segment with its errors, in one file that loads nothing.",
+        write=write_report,
+    )
+)

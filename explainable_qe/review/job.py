@@ -12,10 +12,10 @@ from typing import Any, Literal
 from pydantic import ValidationError
 
 from explainable_qe.annotation.marks import Mark, Review, Scored
-from explainable_qe.formats.document import Document, Export, Result, Row
+from explainable_qe.formats.document import Document, Export, InputRow, Result
 from explainable_qe.formats.jsonl import encode
 from explainable_qe.formats.reading import Input
-from explainable_qe.formats.table import POST_EDIT, REVIEW
+from explainable_qe.formats.tables.table import POST_EDIT, REVIEW
 from explainable_qe.records import Failure, Segment
 from explainable_qe.review import database
 from explainable_qe.review.database import MissingError
@@ -174,9 +174,9 @@ def fold(text: str) -> str:
     return text.casefold().encode(errors="replace").decode()
 
 
-def parse_row(text: str) -> Row:
+def parse_row(text: str) -> InputRow:
     values, cells, system = json.loads(text)
-    return Row(Failure(**values) if "error" in values else Segment(**values), cells, system)
+    return InputRow(Failure(**values) if "error" in values else Segment(**values), cells, system)
 
 
 def read_result(db: sqlite3.Connection, n: int) -> Result:

@@ -6,6 +6,7 @@ from typing import Any
 
 import regex
 
+from explainable_qe.formats.detection import holds_both_sides
 from explainable_qe.formats.document import Options
 from explainable_qe.formats.reading import Input, read_input
 from explainable_qe.records import Failure
@@ -16,7 +17,6 @@ from explainable_qe.utils.settings import Settings
 
 _MOST_FILES = 12
 _PREVIEWED, _SNIPPET = 4, 200
-_STRUCTURED = (".csv", ".tsv", ".xlsx", ".json", ".jsonl", ".ndjson", ".xlf", ".xliff", ".sdlxliff", ".tmx", ".xml")
 _SOURCES = regex.compile(r"(?i)(?<!\p{L})(src|sources?|original)(?!\p{L})")
 
 
@@ -46,7 +46,7 @@ def place_for(job: Job, name: str) -> Path:
 def sources_of(job: Job, choices: Choices) -> Path | None:
     """Several files of plain text are parallel text."""
     files = files_of(job)
-    if len(files) < 2 or any(path.suffix.lower() in _STRUCTURED for path in files):
+    if len(files) < 2 or any(map(holds_both_sides, files)):
         return None
     named = [path for path in files if path.name == choices.sources] or [
         path for path in files if _SOURCES.search(path.name)

@@ -16,7 +16,7 @@ from gradio.context import LocalContext
 from explainable_qe.annotation.comparison import Entry, compare
 from explainable_qe.annotation.marks import CATEGORIES, Review, Scored, marks_of
 from explainable_qe.formats.jsonl import encode
-from explainable_qe.formats.writing import FORMATS, unsupported_reason
+from explainable_qe.formats.registry import output_formats
 from explainable_qe.records import Failure
 from explainable_qe.review import queue, upload
 from explainable_qe.review.database import MissingError
@@ -142,7 +142,9 @@ class Jobs:
             | {"name": info.name, "seconds_left": speed and (info.count - overview["scored"]) / speed}
             | {
                 "formats": {
-                    kind: each.title for kind, each in FORMATS.items() if not unsupported_reason(kind, documents)
+                    kind: each.title
+                    for kind, each in output_formats().items()
+                    if not each.unsupported_reason(documents)
                 }
             }
         )
@@ -175,19 +177,17 @@ class Jobs:
     def export(self, name: str, kind: str) -> Response:
         job = self.store.job(name)
         export = job.export(self.backend.parameters)
-        if kind not in FORMATS or not export.documents:
+        if not (format := output_formats().get(kind)) or not export.documents:
             raise MissingError
-        if cause := unsupported_reason(kind, export.documents):
-            raise QEError(cause)
         file = tempfile.TemporaryFile(dir=job.folder)  # noqa: SIM115 - it has no name, so a kill leaves nothing behind
-        FORMATS[kind].write(export, file)
+        format.export(export, file)
         file.seek(0)
 
         def content() -> Iterator[bytes]:
             with file:
                 yield from iter(lambda: file.read(1 << 16), b"")
 
-        title = quote(f"{export.documents[0].path.stem}-reviewed{FORMATS[kind].suffixes[0]}")
+        title = quote(f"{export.documents[0].path.stem}-reviewed{format.suffixes[0]}")
         headers = _PRIVATE | {"Content-Disposition": f"attachment; filename*=UTF-8''{title}"}
         return StreamingResponse(content(), headers=headers, media_type="application/octet-stream")
 

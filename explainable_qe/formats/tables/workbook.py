@@ -1,7 +1,6 @@
 """XLSX."""
 
 import warnings
-import zipfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime, time
@@ -11,13 +10,10 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Any, BinaryIO
 
-import openpyxl
-import xlsxwriter
-from openpyxl.utils.escape import unescape
-
 from explainable_qe.annotation.marks import runs
 from explainable_qe.formats.document import Document, Export, Options
-from explainable_qe.formats.table import (
+from explainable_qe.formats.registry import Format, register
+from explainable_qe.formats.tables.table import (
     POST_EDIT,
     SCORE,
     Line,
@@ -29,7 +25,6 @@ from explainable_qe.formats.table import (
 )
 from explainable_qe.records import Side
 from explainable_qe.utils.errors import QEError
-from explainable_qe.utils.limits import MEGABYTE, Limits
 
 _STYLES = {
     "major": {"font_color": "#B53C00", "bold": True, "underline": 2},
@@ -46,11 +41,7 @@ class SheetError(QEError):
         self.sheets = sheets
 
 
-def open_workbook(path: Path, options: Options, limits: Limits) -> list[Document]:
-    with _faults(path), zipfile.ZipFile(path) as archive:
-        size = sum(member.file_size for member in archive.infolist()) / MEGABYTE
-    if size > limits.unpacked_mb:
-        raise QEError(f"{path} unpacks to {size:,.0f} MB, and the limit is {limits.unpacked_mb:,.0f}. Split it up.")
+def open_workbook(path: Path, options: Options) -> list[Document]:
     with _book(path) as book:
         every = [sheet.title for sheet in book.worksheets]
         names = [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"] or every
@@ -81,6 +72,8 @@ def _faults(path: Path) -> Iterator[None]:
 
 @contextmanager
 def _book(path: Path) -> Iterator[Any]:
+    import openpyxl  # slow, and `--help` imports every format
+
     warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions that it does not keep
     with _faults(path), path.open("rb") as file, closing(openpyxl.load_workbook(file, True, data_only=True)) as book:
         yield book
@@ -98,6 +91,8 @@ def _cells(sheet: Any) -> Iterator[Line]:
 
 def _text(cell: Any) -> str:
     """As the sheet shows it, where that is plain."""
+    from openpyxl.utils.escape import unescape
+
     value = cell.value
     if isinstance(value, str):
         return str(unescape(value))
@@ -114,6 +109,8 @@ def _text(cell: Any) -> str:
 
 def write_workbook(export: Export, out: BinaryIO) -> None:
     """Cells are written as strings, so none can be a formula."""
+    import xlsxwriter
+
     columns = table_columns(export)
     roles = [document.roles or {"source": "source", "translation": "translation"} for document in export.documents]
     sides = {document.name: each for document, each in zip(export.documents, roles, strict=True)}
@@ -151,3 +148,18 @@ def write_workbook(export: Export, out: BinaryIO) -> None:
                     sheet.write_string(
                         number, place, text, styles.get(stretches[0][1] or "", style) if stretches else style
                     )
+
+
+register(
+    Format(
+        name="xlsx",
+        title="XLSX",
+        suffixes=(".xlsx",),
+        description="Your workbook with our columns added, and the errors marked in the text.",
+        read=open_workbook,
+        recognises=lambda path, head: True,
+        write=write_workbook,
+        binary=True,
+        keeps_review=True,
+    )
+)

@@ -7,8 +7,19 @@ from typing import BinaryIO
 
 from lxml import etree
 
-from explainable_qe.formats.document import Document, Export, Result, Row, plain_row
-from explainable_qe.formats.markup import Element, inherited, name, parse, rewrite, stream, text_of, xml_text
+from explainable_qe.formats.document import Document, Export, InputRow, Options, Result, segment_row
+from explainable_qe.formats.localisation.markup import (
+    Element,
+    inherited,
+    name,
+    parse,
+    rewrite,
+    root_name,
+    stream,
+    text_of,
+    xml_text,
+)
+from explainable_qe.formats.registry import Format, register
 from explainable_qe.records import Segment
 
 KIND = "XLIFF"
@@ -26,8 +37,8 @@ def _holders(units: Iterable[Element]) -> Iterator[tuple[Element, Element]]:
             yield from ((unit, holder) for holder in holders if text_of(holder.find("{*}source")).strip())
 
 
-def open_xliff(path: Path) -> Document:
-    def rows() -> Iterator[Row]:
+def open_xliff(path: Path, options: Options) -> list[Document]:
+    def rows() -> Iterator[InputRow]:
         for number, (unit, holder) in enumerate(_holders(stream(path, *_UNITS)), 1):
             identifier, target = unit.get("id") or str(number), holder.find("{*}target")
             if len(siblings := unit.findall("{*}segment")) > 1:
@@ -36,9 +47,9 @@ def open_xliff(path: Path) -> Document:
             target_language = inherited(unit, "target-language") or inherited(unit, "trgLang")
             target_language = target_language or (None if target is None else target.get(_XML_LANGUAGE))
             texts = text_of(holder.find("{*}source")), text_of(target)
-            yield plain_row(Segment(*texts, identifier, source_language, target_language, holder.sourceline))
+            yield segment_row(Segment(*texts, identifier, source_language, target_language, holder.sourceline))
 
-    return Document(path, KIND, rows, str(path))
+    return [Document(path, KIND, rows, str(path))]
 
 
 def write_xliff(export: Export, out: BinaryIO) -> None:
@@ -116,3 +127,17 @@ def _add_note(unit: Element, text: str) -> None:
         notes = _beside(unit, "notes")
         next(unit.iterchildren("{*}originalData", "{*}segment", "{*}ignorable")).addprevious(notes)
     notes.append(note)
+
+
+register(
+    Format(
+        name="xliff",
+        title=KIND,
+        suffixes=(".xlf", ".xliff", ".sdlxliff", ".mqxliff"),
+        description="Versions 1.2 and 2. An export is the input with scores, notes and post-edits.",
+        read=open_xliff,
+        recognises=lambda path, head: b"xliff" in head and head.startswith(b"<") and root_name(path) == "xliff",
+        write=write_xliff,
+        copies_input=True,
+    )
+)

@@ -7,16 +7,16 @@ from itertools import groupby, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from explainable_qe.formats.columns import (
+from explainable_qe.formats.document import Document, Export, InputRow, Options, Result
+from explainable_qe.formats.tables.columns import (
     ColumnError,
     Roles,
     find_roles,
     language_of,
     missing_columns,
-    plain,
+    normalized_name,
     to_segment,
 )
-from explainable_qe.formats.document import Document, Export, Options, Result, Row
 
 Line = tuple[int, list[str]]
 """Cells, with the number of the line that they start on."""
@@ -32,12 +32,12 @@ class Header(NamedTuple):
     roles: list[Roles]
 
 
-def filled(lines: Iterable[Line]) -> Iterator[Line]:
+def non_empty(lines: Iterable[Line]) -> Iterator[Line]:
     return (line for line in lines if "".join(line[1]).strip())
 
 
 def find_header(lines: Iterable[Line], options: Options) -> Header | None:
-    top = [line for line in islice(filled(lines), HEADER_WITHIN) if len(line[1]) > 1]
+    top = [line for line in islice(non_empty(lines), HEADER_WITHIN) if len(line[1]) > 1]
     by_number = all(name and name.isdecimal() for name in (options.source_column, *options.translation_columns))
     widest = 0
     for number, cells in top:
@@ -71,7 +71,7 @@ def _unique(cells: Sequence[str]) -> tuple[str, ...]:
 
 
 def no_header(path: Path, lines: Iterable[Line], options: Options) -> ColumnError:
-    widest = max((cells for _, cells in islice(filled(lines), HEADER_WITHIN)), key=len, default=None)
+    widest = max((cells for _, cells in islice(non_empty(lines), HEADER_WITHIN)), key=len, default=None)
     if not widest:
         return ColumnError(f"{path} is empty.")
     if len(widest) == 1:
@@ -87,16 +87,16 @@ def table_documents(
 ) -> list[Document]:
     width = len(header.columns)
 
-    def rows(roles: Roles) -> Iterator[Row]:
-        body: Iterable[Line] = (line for line in filled(lines()) if line[0] > header.line)
-        if {plain(column) for column in header.columns} >= MQM_COLUMNS:
+    def rows(roles: Roles) -> Iterator[InputRow]:
+        body: Iterable[Line] = (line for line in non_empty(lines()) if line[0] > header.line)
+        if {normalized_name(column) for column in header.columns} >= MQM_COLUMNS:
             body = _mqm_segments(body, header.columns)
         for number, (line, values) in enumerate(body, 1):
             cells = dict(zip(header.columns, values + [""] * width, strict=False))
             # A separator inside a text shifts the columns. A sheet's cells cannot shift: those are notes beside it.
             extra = {str(place): value for place, value in enumerate(values[width:], width + 1) if value.strip()}
             fault = f"It has {len(values)} cells, and the header {width}. Put quotation marks around its texts."
-            yield Row(to_segment(cells, roles, number, line, fault if extra and encoding else ""), cells | extra)
+            yield InputRow(to_segment(cells, roles, number, line, fault if extra and encoding else ""), cells | extra)
 
     return [
         Document(
@@ -108,7 +108,7 @@ def table_documents(
 
 def _mqm_segments(lines: Iterable[Line], columns: list[str]) -> Iterator[Line]:
     """An MQM file has a row for each error. Here a segment has one, without the error's tags and columns."""
-    kept = [plain(column) not in {*MQM_COLUMNS, "comment"} - {"system"} for column in columns]
+    kept = [normalized_name(column) not in {*MQM_COLUMNS, "comment"} - {"system"} for column in columns]
 
     def segment(line: Line) -> list[str]:
         return [cell.replace("<v>", "").replace("</v>", "") * keep for cell, keep in zip(line[1], kept, strict=False)]

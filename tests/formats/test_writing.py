@@ -16,9 +16,9 @@ from lxml import etree, html
 
 from explainable_qe.annotation.marks import Mark, Review, Scored, runs
 from explainable_qe.formats.document import Export, Result
-from explainable_qe.formats.markup import rewrite
+from explainable_qe.formats.localisation.markup import rewrite
 from explainable_qe.formats.reading import read_input
-from explainable_qe.formats.writing import FORMATS
+from explainable_qe.formats.registry import output_format
 
 TABLE = "Key,Source,MT,Note\n007,apple bread cloud drum,appleo zorp cloudo drumo,=1+1\nb,,x,-5\n"
 
@@ -30,7 +30,7 @@ def export(estimator, path, kind, reviews=()):
     results = [
         Result(row, *each, review) for row, each, review in zip(rows, scored, [*reviews, *[None] * 9], strict=False)
     ]
-    FORMATS[kind].write(Export(source.documents, source.columns, results, bool(reviews)), out)
+    output_format(kind).export(Export(source.documents, source.columns, results, bool(reviews)), out)
     return out.getvalue()
 
 

@@ -32,7 +32,7 @@ class ColumnError(QEError):
         self.columns = list(columns)
 
 
-def plain(name: str) -> str:
+def normalized_name(name: str) -> str:
     """ "source text" for " Source_Text:" and "sourceText"."""
     return " ".join(regex.findall(r"[\p{L}\p{N}]+", regex.sub(r"(?<=\p{Ll})(?=\p{Lu})", " ", name).lower()))
 
@@ -42,7 +42,7 @@ def language_of(name: str) -> str | None:
     """The language that a whole column name is, as in "de", "pt-BR" or "German"."""
     code = base_code(regex.sub(r"\s*\(.*\)$", "", name))
     is_code = regex.fullmatch(r"\s*(\p{L}{2,3}([-_]\p{L}{2,4}){0,2}|\p{L}+( ?\(.*\))?)\s*", name)
-    return code if is_code and code in known_languages() and plain(name) not in ("id", "mt") else None
+    return code if is_code and code in known_languages() and normalized_name(name) not in ("id", "mt") else None
 
 
 @lru_cache(maxsize=64)
@@ -62,8 +62,8 @@ def find_roles(columns: tuple[str, ...], options: Options) -> list[Roles] | None
         else:
             taken = [column for each in chosen.values() for name in each for column in _chosen(name, columns)]
             free = [column for column in columns if column not in taken]
-            exact = [column for column in free if plain(column) in names]
-            own = [column for column in exact if plain(column) == names[0]]
+            exact = [column for column in free if normalized_name(column) in names]
+            own = [column for column in exact if normalized_name(column) == names[0]]
             ours = [column for column in free if column == f"qe_{role}"]  # from an export whose columns were chosen
             found[role] = (
                 ours or own or exact or [column for column in free if _stem(column) in names and role in _OPTIONS]
@@ -85,13 +85,17 @@ def find_roles(columns: tuple[str, ...], options: Options) -> list[Roles] | None
 
 
 def _chosen(name: str, columns: Sequence[str]) -> list[str]:
-    named = [name] if name in columns else [column for column in columns if plain(column) == plain(name)][:1]
+    named = (
+        [name]
+        if name in columns
+        else [column for column in columns if normalized_name(column) == normalized_name(name)][:1]
+    )
     return named or ([*columns[int(name) - 1 : int(name)]] if name.isdecimal() and int(name) else [])
 
 
 def _stem(column: str) -> str:
     """ "source" for "Source text" and "Source (en-GB)"."""
-    name = plain(regex.sub(r"\s*[(\[].*[)\]]\s*$", "", column))
+    name = normalized_name(regex.sub(r"\s*[(\[].*[)\]]\s*$", "", column))
     head, _, tail = name.partition(" ")
     return head if language_of(tail.replace(" ", "-")) else _FILLER.sub("", name)
 
@@ -100,7 +104,9 @@ def _by_language(found: dict[str, list[str]], columns: Sequence[str], options: O
     """Columns named after languages: the source's comes first, unless an option says otherwise."""
     taken = {column for each in found.values() for column in each}
     free = [column for column in columns if language_of(column) and column not in taken]
-    free = [column for column in free if plain(column) != "no"] if len(free) > 2 else free  # a column of numbers
+    free = (
+        [column for column in free if normalized_name(column) != "no"] if len(free) > 2 else free
+    )  # a column of numbers
     for role, language in (("source", options.source_language), ("translation", options.target_language)):
         if language and not found[role]:
             found[role] = [column for column in free if language_of(column) == base_code(language)]

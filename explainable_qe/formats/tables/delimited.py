@@ -12,20 +12,21 @@ from typing import BinaryIO
 import regex
 
 from explainable_qe.formats.document import Document, Export, Options
-from explainable_qe.formats.table import (
+from explainable_qe.formats.encoding import find_encoding, read_lines, without_ending
+from explainable_qe.formats.registry import Format, register
+from explainable_qe.formats.tables.table import (
     HEADER_WITHIN,
     MQM_COLUMNS,
     SCORE,
     Header,
     Line,
-    filled,
     find_header,
     no_header,
+    non_empty,
     table_cells,
     table_columns,
     table_documents,
 )
-from explainable_qe.formats.text import find_encoding, read_lines, without_ending
 from explainable_qe.utils.errors import QEError
 
 _SEPARATORS = {"\t": "TSV", ",": "CSV", ";": "CSV with semicolons", "|": "CSV with bars"}
@@ -58,7 +59,7 @@ def _top(path: Path, encoding: str, separator: str) -> list[Line]:
     """Each line by itself, so that a stray quotation mark in a title swallows nothing."""
     lines = enumerate(read_lines(path, encoding, newline=""), 1)
     cells = ((number, next(csv.reader([line], delimiter=separator), [])) for number, line in lines)
-    return list(islice(filled(cells), HEADER_WITHIN))
+    return list(islice(non_empty(cells), HEADER_WITHIN))
 
 
 def _lines(
@@ -99,7 +100,7 @@ def _is_quoted(path: Path, encoding: str, header: Header) -> bool:
     if SCORE in header.columns or any(line.startswith('"') for line in _header_line(path, encoding, header.line)):
         return True
     must_be = False
-    for _, cells in filled(_lines(path, encoding, "\t", False, header.line)):
+    for _, cells in non_empty(_lines(path, encoding, "\t", False, header.line)):
         for cell in cells:
             if regex.fullmatch(r'"(?:[^"]|"")*"', cell):
                 must_be |= '""' in cell[1:-1]
@@ -107,7 +108,7 @@ def _is_quoted(path: Path, encoding: str, header: Header) -> bool:
                 return False  # not even half of a quoted cell with a line break or a tab in it
         must_be |= len(cells) != len(header.columns)
     with suppress(QEError):
-        widths = {len(cells) for _, cells in filled(_lines(path, encoding, "\t", True, header.line))}
+        widths = {len(cells) for _, cells in non_empty(_lines(path, encoding, "\t", True, header.line))}
         return must_be and widths == {len(header.columns)}
     return False
 
@@ -128,3 +129,27 @@ def write_delimited(export: Export, out: BinaryIO, separator: str) -> None:
             writer.writerow(as_text(cells.get(column, "")) for column in columns)
     finally:
         text.detach()
+
+
+register(
+    Format(
+        name="csv",
+        title="CSV",
+        suffixes=(".csv",),
+        description="Your columns, then ours. Commas, semicolons or bars may separate the cells.",
+        read=open_delimited,
+        write=partial(write_delimited, separator=","),
+        keeps_review=True,
+    )
+)
+register(
+    Format(
+        name="tsv",
+        title="TSV",
+        suffixes=(".tsv", ".tab"),
+        description="The same, with tabs.",
+        read=open_delimited,
+        write=partial(write_delimited, separator="\t"),
+        keeps_review=True,
+    )
+)

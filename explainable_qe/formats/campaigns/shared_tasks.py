@@ -11,9 +11,10 @@ from typing import Any, BinaryIO
 import regex
 
 from explainable_qe.annotation.marks import OMISSION, Mark
-from explainable_qe.formats.delimited import as_text
 from explainable_qe.formats.document import Export, Result
-from explainable_qe.formats.table import SCORE
+from explainable_qe.formats.registry import Format, register
+from explainable_qe.formats.tables.delimited import as_text
+from explainable_qe.formats.tables.table import SCORE
 from explainable_qe.utils.errors import QEError
 
 _METHOD = "explainable-qe"
@@ -92,3 +93,38 @@ def _write_archive(
             with archive.open(name, "w") as member:
                 member.write(start)
                 shutil.copyfileobj(file, member)
+
+
+register(
+    Format(
+        name="mqm",
+        title="MQM TSV",
+        suffixes=(".mqm.tsv",),
+        description="A row for each error, as in the MQM ratings of WMT.",
+        write=write_mqm,
+    )
+)
+register(
+    Format(
+        name="wmt",
+        title="WMT 2021 word level",
+        suffixes=(".wmt.zip",),
+        description="The three `predictions_*.txt` files, in an archive or a folder. Use `--pretokenized`.",
+        write=write_wmt,
+        binary=True,
+        one_system=True,
+        needs_every_row=True,
+    )
+)
+register(
+    Format(
+        name="eval4nlp",
+        title="Eval4NLP submission",
+        suffixes=(".zip",),
+        description="The archive that Eval4NLP 2021 took. Use `--pretokenized`.",
+        write=write_eval4nlp,
+        binary=True,
+        one_system=True,
+        needs_every_row=True,
+    )
+)

@@ -1,0 +1,1 @@
+"""The layouts of evaluation campaigns and shared tasks."""

@@ -1,0 +1,1 @@
+"""The formats of translation tools, which are written back into a copy of their input."""
