@@ -1,4 +1,5 @@
 PYTHON ?= python3
+HARDWARE ?= zero-a10g
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --constraint constraints.txt --editable
 INPUTS := pyproject.toml requirements.txt constraints.txt
@@ -8,17 +9,18 @@ INPUTS := pyproject.toml requirements.txt constraints.txt
 run: .venv/serving
 	$(BIN)/python app.py
 
-test: .venv/developing
+test: .venv/testing node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest
+	$(BIN)/pytest -rs
 
 # Only what is committed goes up, so no corpus, job or virtual environment can.
 deploy: .venv/serving
 	@test -n "$(SPACE)" || { echo "Usage: make deploy SPACE=you/name"; exit 2; }
 	rm -rf dist/space && mkdir -p dist/space
 	git archive HEAD README.md LICENSE app.py requirements.txt explainable_qe models docs | tar -x -C dist/space
+	$(BIN)/hf repos create $(SPACE) --type space --sdk gradio --flavor $(HARDWARE) --exist-ok
 	$(BIN)/hf upload $(SPACE) dist/space . --repo-type space --delete "explainable_qe/*" --delete "models/*"
 
 $(BIN)/python:
@@ -31,3 +33,10 @@ $(BIN)/python:
 .venv/developing: $(INPUTS) | $(BIN)/python
 	$(INSTALL) '.[dev,parse,train]'
 	touch $@ .venv/serving
+
+.venv/testing: .venv/developing tests/prepare.sh
+	tests/prepare.sh $(BIN)/python
+	touch $@
+
+node_modules/.package-lock.json: package.json package-lock.json
+	npm ci --no-audit --no-fund

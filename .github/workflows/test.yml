@@ -19,7 +19,5 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: ~/.cache/huggingface
-          key: encoders-${{ hashFiles('explainable_qe/neural/settings.py', 'models/*/config.json') }}
-      - run: sudo apt-get update && sudo apt-get install -y wordnet-base
-      - run: make .venv/developing && .venv/bin/python -m spacy download en_core_web_sm
+          key: encoders-${{ hashFiles('explainable_qe/modeling/settings.py', 'models/*/config.json') }}
       - run: make test
