@@ -16,6 +16,24 @@ Bools = NDArray[np.bool_]
 Side = Literal["translation", "source"]
 Severity = Literal["minor", "major"]
 
+# MQM's error categories, under the names that WMT's ratings use.
+MISTRANSLATION = "Accuracy/Mistranslation"
+OMISSION = "Accuracy/Omission"
+ADDITION = "Accuracy/Addition"
+UNTRANSLATED = "Accuracy/Untranslated text"
+GRAMMAR = "Fluency/Grammar"
+SPELLING = "Fluency/Spelling"
+PUNCTUATION = "Fluency/Punctuation"
+REGISTER = "Fluency/Register"
+INCONSISTENCY = "Fluency/Inconsistency"
+ENCODING = "Fluency/Character encoding"
+TERMINOLOGY = "Terminology/Inappropriate for context"
+AWKWARD = "Style/Awkward"
+LOCALE = "Locale convention"
+MARKUP = "Design/Markup"
+OTHER = "Other"
+WORD_CATEGORIES = (MISTRANSLATION, ADDITION, UNTRANSLATED, GRAMMAR, SPELLING)  # those that a model tells apart
+
 
 class Levels(NamedTuple, Generic[T]):
     """Something for the n words of a translation, its n + 1 gaps and the m words of its source."""
@@ -115,33 +133,13 @@ class Estimate:
     errors: Levels[Floats]
     major: Levels[Floats] | None = None
     explainer: str | None = None
+    categories: Floats | None = None  # [translation words, WORD_CATEGORIES]: the probability of each, if it is wrong
 
     def to_dict(self) -> dict[str, Any]:
         record: dict[str, Any] = {"score": round(self.score, 6)}
         for name, values in zip(("word_errors", "gap_errors", "source_errors"), self.errors, strict=True):
             record[name] = values.astype(float).round(6).tolist()
         return record | ({"explainer": self.explainer} if self.explainer else {})
-
-
-@dataclass(frozen=True)
-class Span:
-    """An error that we show. An omission is an empty span in the translation."""
-
-    side: Side
-    start: int
-    end: int
-    text: str
-    severity: Severity
-    confidence: float
-    places: range  # the indices of its words, or of an omission's gap
-    left_out: tuple[int, ...] = ()  # marked source words, with no counterpart, that belong here
-
-    @property
-    def is_omission(self) -> bool:
-        return self.start == self.end
-
-    def to_dict(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("side", "start", "end", "text", "severity", "confidence")}
 
 
 class Place(NamedTuple):
@@ -155,12 +153,78 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True)
 class Check:
-    """A rule that fired. `keeps` is the share of the score that it leaves."""
+    """A rule that fired. `score_factor` is the share of the score that it leaves.
+
+    Its places make one error, with its category, and with its message as the reason. A place without a severity is
+    that error's counterpart.
+    """
 
     kind: str
     message: str
     score_factor: float = 1.0
     places: tuple[Place, ...] = ()
+    category: str = OTHER
+
+
+@dataclass(frozen=True)
+class Location:
+    """Whole words on one side, or a gap in the translation."""
+
+    side: Side
+    start: int
+    end: int
+    places: range  # the indices of its words, or of its gap
+
+    @classmethod
+    def of_words(cls, pair: Pair, side: Side, words: range) -> "Location":
+        text: Text = getattr(pair, side)
+        return cls(side, text.words[words[0]][0], text.words[words[-1]][1], words)
+
+    @classmethod
+    def of_gap(cls, pair: Pair, gap: int) -> "Location":
+        offset = pair.translation.gap_offset(gap)
+        return cls("translation", offset, offset, range(gap, gap + 1))
+
+    @property
+    def is_omission(self) -> bool:
+        return self.start == self.end
+
+    @property
+    def offsets(self) -> Offsets:
+        return self.start, self.end
+
+
+@dataclass(frozen=True)
+class MarkedError:
+    """One error. The record's spans, the review's marks, the page and the exports are all made from these."""
+
+    marked: tuple[Location, ...]  # what is highlighted, the translation's first
+    translation: Location | None  # its main place on each side, marked or not
+    source: Location | None
+    severity: Severity
+    confidence: float
+    category: str
+    reason: str
+    check: Check | None = None  # the rule that found it
+    replacements: tuple[tuple[Location, str], ...] = ()  # for those marked places that a fix rewrites
+
+
+@dataclass(frozen=True)
+class Span(Location):
+    """One highlighted place of an error, as the record has it. An omission is an empty span in the translation."""
+
+    text: str
+    severity: Severity
+    confidence: float
+    error: int  # its index in the assessment's errors
+    category: str
+    counterpart: Offsets | None
+    reason: str
+    replacement: str | None
+
+    def to_dict(self) -> dict[str, Any]:
+        record = {name: value for name, value in vars(self).items() if name != "places"}
+        return record | {"counterpart": self.counterpart and list(self.counterpart)}
 
 
 class Edit(NamedTuple):
@@ -190,7 +254,7 @@ class Assessment:
     verdict: Estimate
     tags: Levels[Bools]
     alignment: tuple[Offsets, ...]
-    spans: tuple[Span, ...]
+    errors: tuple[MarkedError, ...]
     checks: tuple[Check, ...]
     components: dict[str, Estimate]
     component_tags: dict[str, Levels[Bools]]
@@ -206,6 +270,29 @@ class Assessment:
     @property
     def score(self) -> float:
         return round(self.verdict.score, 6)
+
+    @cached_property
+    def spans(self) -> tuple[Span, ...]:
+        """The errors' marked places, in reading order: the translation's, then the source's."""
+        spans = []
+        for number, error in enumerate(self.errors):
+            replacements = dict(error.replacements)
+            for place in error.marked:
+                other = error.source if place.side == "translation" else error.translation
+                spans.append(
+                    Span(
+                        **vars(place),
+                        text=getattr(self.pair, place.side).raw[place.start : place.end],
+                        severity=error.severity,
+                        confidence=error.confidence,
+                        error=number,
+                        category=error.category,
+                        counterpart=other.offsets if other else None,
+                        reason=error.reason,
+                        replacement=replacements.get(place),
+                    )
+                )
+        return tuple(sorted(spans, key=lambda span: (span.side == "source", span.offsets)))
 
     def to_dict(self) -> dict[str, Any]:
         source, translation = self.pair

@@ -5,23 +5,29 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import Field, NonNegativeInt, model_validator
 
-from explainable_qe.records import Assessment, Failure, Offsets, Severity, Side
+from explainable_qe import records
+from explainable_qe.records import OMISSION, Assessment, Failure, MarkedError, Severity, Side
 from explainable_qe.utils.settings import Settings
 
-PENALTIES = {"major": 5.0, "minor": 1.0}
-OMISSION = "Accuracy/Omission"
-CATEGORIES = (
-    "Accuracy/Mistranslation",
-    OMISSION,
-    "Accuracy/Addition",
-    "Accuracy/Untranslated text",
-    "Fluency/Grammar",
-    "Fluency/Spelling",
-    "Fluency/Punctuation",
-    "Terminology/Inappropriate for context",
-    "Style/Awkward",
-    "Other",
+PENALTIES = {"critical": 10.0, "major": 5.0, "minor": 1.0}
+CATEGORIES = (  # those that a reviewer may choose
+    records.MISTRANSLATION,
+    records.OMISSION,
+    records.ADDITION,
+    records.UNTRANSLATED,
+    records.GRAMMAR,
+    records.SPELLING,
+    records.PUNCTUATION,
+    records.REGISTER,
+    records.INCONSISTENCY,
+    records.ENCODING,
+    records.TERMINOLOGY,
+    records.AWKWARD,
+    records.LOCALE,
+    records.MARKUP,
+    records.OTHER,
 )
+_LONGEST_COMMENT = 10_000
 
 
 class Mark(Settings):
@@ -29,10 +35,25 @@ class Mark(Settings):
 
     translation: tuple[NonNegativeInt, NonNegativeInt] | None = None
     source: tuple[NonNegativeInt, NonNegativeInt] | None = None
-    severity: Severity
+    severity: Literal[Severity, "critical"]  # only a person calls an error critical
     category: str = Field(default="", max_length=80)
     confidence: float | None = Field(default=None, ge=0, le=1)
     state: Literal["open", "accepted", "dismissed", "added"] = "open"
+    reason: str = ""  # the machine's
+    replacement: str | None = None  # the suggested text for its range in the translation
+    comment: str = Field(default="", max_length=_LONGEST_COMMENT)  # a person's
+
+    @classmethod
+    def of(cls, error: MarkedError) -> "Mark":
+        return cls(
+            translation=error.translation.offsets if error.translation else None,
+            source=error.source.offsets if error.source else None,
+            severity=error.severity,
+            category=error.category,
+            confidence=error.confidence,
+            reason=error.reason,
+            replacement=next((text for place, text in error.replacements if place == error.translation), None),
+        )
 
     @model_validator(mode="after")
     def _has_a_place(self) -> "Mark":
@@ -44,6 +65,11 @@ class Mark(Settings):
     @property
     def is_omission(self) -> bool:
         return not self.translation or self.translation[0] == self.translation[1]
+
+    @property
+    def is_major(self) -> bool:
+        """Whether it is major or worse."""
+        return self.severity != "minor"
 
     def fits(self, source: str, translation: str) -> bool:
         return (self.source or (0, 0))[1] <= len(source) and (self.translation or (0, 0))[1] <= len(translation)
@@ -65,6 +91,9 @@ class Review(Settings):
     marks: tuple[Mark, ...] = Field(max_length=5000)
     post_edit: str | None = None
     done: bool = False
+    comment: str = Field(default="", max_length=_LONGEST_COMMENT)
+    rater: str | None = Field(default=None, max_length=200)
+    score: float | None = Field(default=None, ge=0, le=100)
 
 
 class Scored(NamedTuple):
@@ -86,32 +115,13 @@ class Scored(NamedTuple):
 
 
 def marks_of(assessment: Assessment) -> tuple[Mark, ...]:
-    """Marked source words that belong to a span of the translation are one error with it."""
-    words, owned = assessment.pair.source.words, {word for span in assessment.spans for word in span.left_out}
-    marks = []
-    for span in assessment.spans:
-        if span.side == "source" and span.places[0] in owned:
-            continue
-        here: Offsets = span.start, span.end
-        tied = (words[min(span.left_out)][0], words[max(span.left_out)][1]) if span.left_out else None
-        translation, source = (None, here) if span.side == "source" else (here, tied)
-        category = OMISSION if span.is_omission else ""
-        marks.append(
-            Mark(
-                translation=translation,
-                source=source,
-                severity=span.severity,
-                category=category,
-                confidence=span.confidence,
-            )
-        )
-    return tuple(marks)
+    return tuple(map(Mark.of, assessment.errors))
 
 
 def runs(text: str, marks: Iterable[Mark], side: Side) -> list[tuple[str, Severity | None]]:
     """The text, once, in stretches of one severity. An omission is an empty one. Of two marks, major wins."""
     places: list[tuple[int, int, Severity]] = [
-        (place[0], place[1], mark.severity) for mark in marks if (place := getattr(mark, side))
+        (place[0], place[1], "major" if mark.is_major else "minor") for mark in marks if (place := getattr(mark, side))
     ]
     edges = sorted({0, len(text), *(edge for place in places for edge in place[:2])})
     stretches: list[tuple[str, Severity | None]] = []

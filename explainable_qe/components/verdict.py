@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from explainable_qe.annotation.spans import apply_thresholds, find_spans, overrule
+from explainable_qe.annotation.errors import find_errors
+from explainable_qe.annotation.spans import apply_thresholds, overrule
 from explainable_qe.checks import run_checks
 from explainable_qe.components.ensemble import ModelOutputs, Preset
 from explainable_qe.records import Assessment, Chunk, Estimate, Floats, Levels, Pair, Segment
@@ -44,25 +45,26 @@ def conclude(
         for source_word, word in (outputs.links if outputs else ())
     ]
     checks = run_checks(pair, segment.source_language, segment.target_language)
-    errors, major = (overrule(pair, values, checks) for values in (mixed.errors, mixed.major or mixed.errors))
-    spans = find_spans(pair, errors, major, links, preset.marking)
+    found = find_errors(pair, mixed, links, checks, preset.marking)
+    errors = overrule(pair, mixed.errors, checks)
+    major = overrule(pair, mixed.major or mixed.errors, checks, major_only=True)
+    score = mixed.score * math.prod(check.score_factor for check in checks)
     source_language = segment.source_language or detect(pair.source.raw)
     target_language = segment.target_language or detect(pair.translation.raw)
     languages = f"{base_code(source_language)}-{base_code(target_language)}"
     tags = apply_thresholds(errors, preset.pair_thresholds.get(languages, preset.thresholds))
-    for span in spans:  # a caret may rest on the source's evidence, which its gap's own value lacks
-        if span.is_omission:
-            tags.gaps[span.places] = True
+    for place in (place for error in found for place in error.marked if place.is_omission):
+        tags.gaps[place.places] = True  # a caret may rest on the source's evidence, which its gap's own value lacks
     return Assessment(
         segment=segment,
         pair=pair,
         chunks=tuple(chunk for chunk, _ in chunk_outputs),
         source_language=source_language,
         target_language=target_language,
-        verdict=Estimate(mixed.score * math.prod(check.score_factor for check in checks), errors, major),
+        verdict=Estimate(score, errors, major, categories=mixed.categories),
         tags=tags,
         alignment=tuple(links),
-        spans=spans,
+        errors=found,
         checks=checks,
         components=components,
         component_tags={

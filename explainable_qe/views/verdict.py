@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from html import escape
 
+from explainable_qe.annotation.categories import category_name
 from explainable_qe.annotation.spans import level_of
 from explainable_qe.records import Assessment, Estimate, Side, Span
 from explainable_qe.text.languages import language_name
@@ -37,16 +38,8 @@ def verdict_html(assessment: Assessment, previous_score: float | None = None) ->
     )
 
 
-def _owners(assessment: Assessment) -> dict[int, Span]:
-    """For each source word that belongs to a mark in the translation, that mark. Together they are one error."""
-    return {word: span for span in assessment.spans for word in span.left_out}
-
-
 def _headline(assessment: Assessment, previous_score: float | None) -> str:
-    owners = _owners(assessment)
-    counts = Counter(
-        span.severity for span in assessment.spans if span.side != "source" or span.places[0] not in owners
-    )
+    counts = Counter(error.severity for error in assessment.errors)
     found = [f"{counts[kind]} {kind} error{'s' * (counts[kind] > 1)}" for kind in ("major", "minor") if counts[kind]]
     summary = f"{' and '.join(found)} marked" if found else "No errors marked"
     score, change = round(assessment.score), ""
@@ -65,19 +58,18 @@ def _headline(assessment: Assessment, previous_score: float | None) -> str:
 
 def _title(assessment: Assessment, span: Span) -> tuple[str, str]:
     """What kind of mark it is, and the words that it is about."""
-    kind = ("error", "omission", "loss of meaning")[level_of(span)]
-    left_out = assessment.pair.source.part(span.left_out[0], span.left_out[-1] + 1).raw if span.left_out else ""
-    return f"{span.severity.capitalize()} {kind}", span.text or left_out
+    about = span.text or (assessment.pair.source.raw[slice(*span.counterpart)] if span.counterpart else "")
+    return f"{span.severity.capitalize()} {category_name(span.category)}", about
 
 
 def _marked_text(assessment: Assessment, side: Side) -> str:
-    before, after, owners = dict[int, str](), defaultdict[int, str](str), _owners(assessment)
+    before, after = dict[int, str](), defaultdict[int, str](str)
     for number, span in enumerate(assessment.spans):
         if span.side != side:
             continue
-        first, tied = span.places[0], [word_id("source", word) for word in span.left_out]
-        if side == "source" and (owner := owners.get(first)):
-            tied = [word_id("gap" if owner.is_omission else "translation", place) for place in owner.places]
+        error, first = assessment.errors[span.error], span.places[0]
+        other = error.source if side == "translation" else error.translation
+        tied = [word_id("gap" if other.is_omission else other.side, place) for place in other.places] if other else []
         mark = element(
             "span",
             class_=f"qe-mark qe-{span.severity}" + " qe-caret" * span.is_omission,
@@ -98,22 +90,12 @@ def _marked_text(assessment: Assessment, side: Side) -> str:
 
 
 def _evidence(assessment: Assessment, number: int, span: Span) -> str:
-    def probability(estimate: Estimate) -> float:
-        own = estimate.errors[level_of(span)][span.places].max()
-        return float(estimate.errors.source[list(span.left_out)].max(initial=own) if span.is_omission else own)
+    error = assessment.errors[span.error]
 
-    lines = []
-    if level_of(span) == 0 and (
-        linked := sorted({*span.left_out, *(word for word, at in assessment.alignment if at in span.places)})
-    ):
-        source = " ".join(assessment.pair.source.tokens[word] for word in linked)
-        lines.append(f"In the source: {element('bdi', escape(source))}")
-    lines += [
-        f"Rule: {escape(check.message)}"
-        for check in assessment.checks
-        if check.kind == "empty"
-        or any(place.side == span.side and place.start < span.end and place.end > span.start for place in check.places)
-    ]
+    def probability(estimate: Estimate) -> float:
+        return max(float(estimate.errors[level_of(place)][place.places].max()) for place in error.marked)
+
+    lines = [("Rule: " if error.check else "") + escape(error.reason)]
     values = {"ensemble": span.confidence} | {name: probability(each) for name, each in assessment.components.items()}
     bars = "".join(
         element("dt", escape(name))

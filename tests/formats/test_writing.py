@@ -90,7 +90,7 @@ def test_tables_keep_the_users_columns_and_failed_rows(score, write, tmp_path):
     assert score(write("in.csv", TABLE), "--out", tmp_path / "out.csv")[0] == 1
     first, second = csv.DictReader(io.StringIO((tmp_path / "out.csv").read_text("utf-8-sig")))
     assert list(first) == ["Key", "Source", "MT", "Note", "qe_score", "qe_errors", "qe_checks", "qe_problem"]
-    assert (first["Key"], first["Note"], first["qe_errors"].endswith("error: zorp")) == ("007", "'=1+1", True)
+    assert (first["Key"], first["Note"], first["qe_errors"].endswith(": zorp")) == ("007", "'=1+1", True)
     assert (second["Note"], second["qe_score"], second["qe_problem"][:18]) == ("-5", "", "There is no source")
     score(tmp_path / "out.csv", "--out", tmp_path / "again.csv")
     assert (tmp_path / "again.csv").read_bytes() == (tmp_path / "out.csv").read_bytes()

@@ -10,11 +10,12 @@ from typing import Any, BinaryIO
 
 import regex
 
-from explainable_qe.annotation.marks import OMISSION, Mark
+from explainable_qe.annotation.marks import Mark
 from explainable_qe.formats.document import Export, Result
 from explainable_qe.formats.registry import Format, register
 from explainable_qe.formats.tables.delimited import as_text
 from explainable_qe.formats.tables.table import SCORE
+from explainable_qe.records import OMISSION
 from explainable_qe.utils.errors import QEError
 
 _METHOD = "explainable-qe"
