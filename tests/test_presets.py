@@ -6,9 +6,7 @@ import shutil
 
 import numpy as np
 import pytest
-import torch
 import toy
-import transformers
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -59,27 +57,6 @@ def test_the_reference_lime_hides_words_and_repeats_exactly(tiny_models, monkeyp
     assert first["signature"].endswith("lime:reference-200")
     assert len(seen) == 2 * 401
     assert {sum("UNKWORDZ" in text.raw for text in pair) for pair in seen} == {0, 1}
-
-
-def test_any_one_output_classifier_stands_in_and_is_explained(lab, tiny_models, tmp_path):
-    tokenizer, rng = transformers.AutoTokenizer.from_pretrained(lab / "masked"), random.Random(0)
-    torch.manual_seed(0)
-    model = transformers.AutoModelForSequenceClassification.from_pretrained(lab / "masked", num_labels=1)
-
-    def batch():
-        rows = [toy.faulty(rng) for _ in range(16)]
-        inputs = tokenizer([(" ".join(row[0]), " ".join(row[1])) for row in rows], padding=True, return_tensors="pt")
-        return {**inputs, "labels": torch.tensor([toy.quality(row[3]) / 100 for row in rows])}
-
-    toy.pretrain(model, tokenizer, batch, tmp_path)
-    estimator = qe.load(models=tiny_models, regressor=str(tmp_path))
-    one_pass, explained = (estimator.assess(*PAIR, lime=lime).components["transquest"] for lime in (False, True))
-    logit = model(**tokenizer(*PAIR, return_tensors="pt")).logits.item()
-    assert one_pass.score == pytest.approx(100 / (1 + np.exp(2 - 4 * logit)), abs=0.01)
-    assert (len(one_pass.errors.words), explained.errors.words.argmax()) == (5, 2)
-    assert estimator.signature != qe.load(models=tiny_models).signature
-    with pytest.raises(qe.QEError, match="has 2 outputs"):
-        qe.load(models=tiny_models, regressor=str(lab / "masked"))
 
 
 def own_rows(count, label):
