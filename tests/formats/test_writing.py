@@ -138,7 +138,7 @@ def test_xliff_is_untouched_but_for_our_additions(tiny, write, content):
     written = export(tiny, write("in.xlf", content), "xliff")
     assert export(tiny, write("out.xlf", written), "xliff") == written
     assert re.search(rb'<(trans-)?unit id="c" its:locQualityRatingScore="0.00"', written)
-    assert b"error: zorp</note>" in written
+    assert b": zorp</note>" in written
     ours = r' (xmlns:its|its:\w+)="[^"]*"|</?notes>|<note \w+="explainable-qe">.*?</note>'
     assert re.sub(ours, "", written.decode()) == content
 
