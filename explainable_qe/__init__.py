@@ -8,14 +8,33 @@ from explainable_qe.utils.errors import QEError
 
 if TYPE_CHECKING:
     from explainable_qe.estimator import Estimator, load
+    from explainable_qe.explanation.lime.any_scorer import Explanation, explain
     from explainable_qe.formats.reading import read
     from explainable_qe.formats.writing import write
 
 __version__ = "0.1.0"
-__all__ = ["Assessment", "Estimator", "Failure", "QEError", "Segment", "load", "read", "write"]
+__all__ = [
+    "Assessment",
+    "Estimator",
+    "Explanation",
+    "Failure",
+    "QEError",
+    "Segment",
+    "explain",
+    "load",
+    "read",
+    "write",
+]
 
 # Imported on first use, since `--help` should not wait for torch.
-_MODULES = {"Estimator": "estimator", "load": "estimator", "read": "formats.reading", "write": "formats.writing"}
+_MODULES = {
+    "Estimator": "estimator",
+    "load": "estimator",
+    "read": "formats.reading",
+    "write": "formats.writing",
+    "Explanation": "explanation.lime.any_scorer",
+    "explain": "explanation.lime.any_scorer",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -25,7 +25,8 @@ from explainable_qe.utils.errors import QEError
 from explainable_qe.utils.limits import Limits
 
 if TYPE_CHECKING:
-    from explainable_qe.explanation.lime_explainer import LimeExplainer, ReferenceLime
+    from explainable_qe.explanation.lime.explainer import LimeExplainer
+    from explainable_qe.explanation.lime.reference import ReferenceLime
 
 _CHARACTERS_AHEAD = 32  # for each token of a batch: how much of a stream is sorted by length before results come back
 _REMEMBERED_CHUNKS = 4096
@@ -182,12 +183,14 @@ class Estimator:
 
     @cached_property
     def lime(self) -> "LimeExplainer | ReferenceLime":
-        from explainable_qe.explanation.lime_explainer import LimeExplainer, ReferenceLime  # slow to import
+        from explainable_qe.explanation.lime.explainer import LimeExplainer  # slow to import
+        from explainable_qe.explanation.lime.reference import ReferenceLime
+        from explainable_qe.explanation.lime.replacements import Replacer
 
         score = partial(self.runner.map, lambda batch: self._transquest.regressor.scores(batch))
         if self._reference_lime:
             return ReferenceLime(score, self._reference_lime)
-        return LimeExplainer(score, self.runner.proposer, self.runner.scheduler)
+        return LimeExplainer(score, Replacer(self.runner.proposer, self.runner.aligner, self.runner.scheduler))
 
     @cached_property
     def fixer(self) -> Fixer:

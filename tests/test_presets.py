@@ -48,17 +48,6 @@ def test_jhu2021_is_a_linear_mix_of_any_models_given(tiny_models):
     assert words("first", "second") == pytest.approx((first + second) / 2, abs=1e-4)
 
 
-def test_the_reference_lime_hides_words_and_repeats_exactly(tiny_models, monkeypatch):
-    estimator, seen = qe.load(models=tiny_models, reference_lime=200), []
-    real = estimator.lime.score
-    monkeypatch.setattr(estimator.lime, "score", lambda pairs: seen.extend(pairs) or real(pairs))
-    first, second = (estimator.assess(*PAIR, lime=True).to_dict() for _ in range(2))
-    assert first == second
-    assert first["signature"].endswith("lime:reference-200")
-    assert len(seen) == 2 * 401
-    assert {sum("UNKWORDZ" in text.raw for text in pair) for pair in seen} == {0, 1}
-
-
 def own_rows(count, label):
     rows = [toy.faulty(random.Random(number)) for number in range(count)]
     return [{"src": " ".join(row[0]), "mt": " ".join(row[1])} | label(row) for row in rows]

@@ -1,0 +1,1 @@
+"""LIME: which words a sentence scorer holds against a translation."""

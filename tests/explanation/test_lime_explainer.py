@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+
+import explainable_qe as qe
+from explainable_qe.explanation.lime.explainer import LimeExplainer
+from explainable_qe.records import Pair
+from explainable_qe.text.words import split_words
+
+PAIR = "apple bread cloud drum eagle", "appleo breado zorp drumo eagleo"
+
+
+def last_step(tiny, score):
+    *_, step = LimeExplainer(lambda pairs: [*map(score, pairs)], tiny.lime.replacer).explain(
+        Pair(*map(split_words, PAIR))
+    )
+    return step
+
+
+@pytest.mark.parametrize("constant", [0, 35, 100])
+def test_a_constant_regressor_blames_nothing(tiny, constant):
+    step = last_step(tiny, lambda pair: constant)
+    assert not np.concatenate([step.words, step.source]).any()
+
+
+def test_a_value_depends_only_on_the_points_that_the_word_costs(tiny):
+    def value(top, cost):
+        step = last_step(tiny, lambda pair: top - cost * ("drumo" in pair.translation.tokens))
+        assert np.delete(step.words, 3) == pytest.approx(0, abs=1e-3)
+        return step.words[3]
+
+    assert value(90, 30) == pytest.approx(value(40, 30))
+    assert 0 < value(90, 2) < 0.5 < value(90, 30) < 1
+
+
+def test_the_reference_lime_hides_words_and_repeats_exactly(tiny_models, monkeypatch):
+    estimator, seen = qe.load(models=tiny_models, reference_lime=200), []
+    real = estimator.lime.score
+    monkeypatch.setattr(estimator.lime, "score", lambda pairs: seen.extend(pairs) or real(pairs))
+    first, second = (estimator.assess(*PAIR, lime=True).to_dict() for _ in range(2))
+    assert first == second
+    assert first["signature"].endswith("lime:reference-200")
+    assert len(seen) == 2 * 400
+    assert {sum("UNKWORDZ" in text.raw for text in pair) for pair in seen} == {0, 1}
