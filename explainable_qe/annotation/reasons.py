@@ -27,3 +27,8 @@ def reason_for(category: str, translation: str, source: str) -> str:
     if source:
         return f"{quoted(translation)} does not seem to say what {quoted(source)} says in the source."
     return f"{quoted(translation)} does not seem to match the source."
+
+
+def glossed_reason(translation: str, gloss: str, source: str) -> str:
+    """The reason for a mistranslation whose meaning, `gloss`, is known."""
+    return f"{quoted(translation)} means {quoted(gloss)}; the source says {quoted(source)}."

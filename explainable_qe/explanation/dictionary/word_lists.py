@@ -1,0 +1,129 @@
+"""Each language's common words, spelled as people write them, and an index of them to search by meaning."""
+
+import contextlib
+import os
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import NamedTuple
+
+import regex
+import torch
+from platformdirs import user_cache_path
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+from torch import Tensor
+from torch.nn import functional
+
+from explainable_qe.explanation.dictionary.embedder import Embedder, Phrase
+from explainable_qe.text.languages import base_code
+from explainable_qe.utils.storage import replacing
+
+_LIST_NAMES = {"no": "nb", "hr": "sh", "bs": "sh", "tl": "fil"}
+_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
+_BORROWED = 10  # a word that is this many times commoner in English is English
+_CAPITAL_HANDICAP = 4  # headings and sentences give common words a capital too
+_BLOCK = 1000  # words at once, which bounds the memory
+_CENTRE_WORDS = 64
+_INDEX_VERSION = 1
+
+
+def list_name(language: str) -> str | None:
+    """What wordfreq calls a language, if it has a list for it."""
+    name = _LIST_NAMES.get(base_code(language), base_code(language))
+    return name if name in _list_names() else None
+
+
+@cache
+def _list_names() -> frozenset[str]:
+    import wordfreq  # slow to import
+
+    return frozenset(wordfreq.available_languages())
+
+
+def common_words(name: str, size: int) -> list[str]:
+    """At most `size` words of a list, commonest first, in lower case."""
+    import wordfreq
+
+    def bands(language: str, wordlist: str) -> list[list[str]]:
+        """Band i has the words with a frequency of -i centibels. wordfreq's other readers keep all that they load."""
+        return list(wordfreq.read_cBpack(wordfreq.available_languages(wordlist)[language]))
+
+    english = {word: band for band, words in enumerate(bands("en", "small")) for word in words}
+    found: list[str] = []
+    for band, words in enumerate(bands(name, "best")):
+        found += [
+            word
+            for word in words
+            if _WORD.fullmatch(word) and 10 ** ((band - english.get(word, band)) / 100) < _BORROWED
+        ]
+        if len(found) >= size:
+            break
+    return [regex.sub(r"σ$", "ς", word) for word in found[:size]] if name == "el" else found[:size]
+
+
+def spell(words: list[str], name: str, embedder: Embedder) -> list[str]:
+    """The lists have no capitals and no ß. LaBSE's vocabulary has both, and is ordered by frequency."""
+
+    def choose(theirs: list[str], handicap: int) -> list[str]:
+        options = zip(words, theirs, embedder.subwords(words), embedder.subwords(theirs), strict=True)
+        return [
+            other if (len(other_ids), handicap * sum(other_ids)) < (len(ids), sum(ids)) else word
+            for word, other, ids, other_ids in options
+        ]
+
+    words = choose([word.capitalize() for word in words], _CAPITAL_HANDICAP)
+    return choose([word.replace("ss", "ß") for word in words], 1) if name == "de" else words
+
+
+class WordIndex(NamedTuple):
+    words: list[str]
+    vectors: Tensor  # [words, width] in int8: the static vectors, centred
+    scales: Tensor  # [words]: what brings each to unit length
+    centre: Tensor  # [width]: what the states of all words have in common
+
+    def nearest(self, states: Tensor, count: int) -> tuple[Tensor, Tensor]:
+        """For states of [queries, width], the cosines and the indices of their nearest words, as [queries, count]."""
+        queries = functional.normalize(states - self.centre, dim=1)
+        cosines = torch.cat([queries @ block.float().T for block in self.vectors.split(_BLOCK)], dim=1) * self.scales
+        nearest = cosines.topk(count)
+        return nearest.values, nearest.indices
+
+
+def load_index(name: str, size: int, embedder: Embedder) -> WordIndex:
+    """The index of a list's `size` commonest words. It takes a second or two to build, and is then kept on disk."""
+    folder = Path(os.environ.get("EXPLAINABLE_QE_CACHE") or user_cache_path("explainable-qe", appauthor=False))
+    made_from = f"{embedder.encoder.settings.revision[:10]}-{version('wordfreq')}-{_INDEX_VERSION}"
+    path = folder / "dictionary" / f"{name}-{size}-{made_from}.safetensors"
+    try:
+        tensors = load_file(path)
+    except (OSError, SafetensorError):
+        tensors = _build_index(name, size, embedder)
+        with contextlib.suppress(OSError, SafetensorError), replacing(path) as partial:  # the disk may be read-only
+            save_file(tensors, partial)
+    words = tensors["words"].numpy().tobytes().decode().split("\n")
+    sample = embedder.in_context([Phrase(word) for word in words[:: len(words) // _CENTRE_WORDS]])
+    return WordIndex(words, tensors["vectors"], tensors["scales"], sample.mean(0))
+
+
+def _build_index(name: str, size: int, embedder: Embedder) -> dict[str, Tensor]:
+    listed, unknown = common_words(name, size), embedder.encoder.tokenizer.unknown
+    words, blocks = [], []
+    for first in range(0, len(listed), _BLOCK):
+        spelled = spell(listed[first : first + _BLOCK], name, embedder)
+        known = {
+            word: ids
+            for word, ids in zip(spelled, embedder.subwords(spelled), strict=True)
+            if ids and unknown not in ids
+        }
+        words += known
+        blocks.append(embedder.static(list(known.values())).half())
+    mean = torch.stack([block.float().sum(0) for block in blocks]).sum(0) / len(words)
+    for number, block in enumerate(blocks):
+        centred = block - mean
+        blocks[number] = (127 * centred / centred.abs().amax(1, keepdim=True)).round().to(torch.int8)
+    return {
+        "words": torch.frombuffer(bytearray("\n".join(words).encode()), dtype=torch.uint8),
+        "vectors": torch.cat(blocks),
+        "scales": torch.cat([1 / block.float().norm(dim=1) for block in blocks]),
+    }
