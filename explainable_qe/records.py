@@ -111,6 +111,7 @@ class Segment:
     source_language: str | None = None
     target_language: str | None = None
     line: int | None = None
+    max_length: int | None = None  # of the translation, in characters
 
 
 @dataclass(frozen=True)
