@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs what the tests need and PyPI does not have: a browser, WordNet and spaCy's English model.
+# Installs what the tests need and PyPI does not have: a browser, WordNet, spaCy's English model,
+# gettext's tools and the XLIFF schemas.
 # Usage: tests/prepare.sh PYTHON
 set -euo pipefail
 python=$1
@@ -25,6 +26,15 @@ if [ ! -d /usr/share/wordnet ]; then
     apt_install wordnet-base
   else
     echo "WordNet comes from Debian's wordnet-base. Without it, the tests of the parser's corruptions are skipped."
+  fi
+fi
+
+# Symfony's translation component ships the schemas that OASIS publishes.
+if [ ! -d /usr/share/php/Symfony/Component/Translation ] || ! command -v msgfmt >/dev/null; then
+  if command -v apt-get >/dev/null; then
+    apt_install gettext php-symfony-translation
+  else
+    echo "Without Debian's gettext and php-symfony-translation, the tests that validate exports are skipped."
   fi
 fi
 

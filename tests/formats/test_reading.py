@@ -125,29 +125,6 @@ def test_json_values_stay_text_and_ambiguous_names_are_named(write):
     assert 'Its "src" must be text' in odd.error
 
 
-@pytest.mark.parametrize(
-    ("content", "ids"), [(samples.XLIFF_1, ["a", "b", "c"]), (samples.XLIFF_2, ["a/1", "a/s2", "c"])]
-)
-def test_xliff_gives_ids_languages_and_text_without_its_tags(write, content, ids):
-    found = segments(write("in.xml", content))
-    assert [each.id for each in found] == ids
-    assert [(each.source, each.translation) for each in found] == samples.TEXTS
-    assert {(each.source_language, each.target_language) for each in found} == {("en-GB", "de")}
-
-
-def test_tmx_with_several_languages_needs_one_chosen(write):
-    path = write("in.tmx", samples.TMX.replace("UTF-8", "UTF-16").encode("utf-16"))
-    with pytest.raises(QEError, match=r"translates into de-DE, fr\. Choose with --target-language"):
-        segments(path)
-    assert texts(path, target_language="de") == [("t1", "apple bread", "appleo breado")]
-
-
-def test_external_entities_are_never_loaded(write):
-    secret = write("secret", "TOP SECRET")
-    content = samples.XLIFF_1.replace("<xliff", f'<!DOCTYPE xliff [<!ENTITY x SYSTEM "{secret.as_uri()}">]><xliff')
-    assert segments(write("in.xlf", content.replace("eagle field", "&x;")))[2].source == "&x;"
-
-
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
 def test_text_as_people_save_it(write, encoding, ending):

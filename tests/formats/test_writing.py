@@ -12,11 +12,10 @@ import samples
 import toy
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from lxml import etree, html
+from lxml import html
 
 from explainable_qe.annotation.marks import Mark, Review, Scored, runs
 from explainable_qe.formats.document import Export, Result
-from explainable_qe.formats.localisation.markup import rewrite
 from explainable_qe.formats.reading import read_input
 from explainable_qe.formats.registry import output_format
 
@@ -119,7 +118,8 @@ REVIEW = Review(
 
 
 def test_mqm_tells_the_reviewers_marks_from_the_machines_and_reads_back_as_segments(tiny, write):
-    content = export(tiny, write("in.xlf", samples.XLIFF_1), "mqm", [REVIEW, Review(marks=(), done=True)])
+    table = "id,src,mt\n" + "".join(f"{key},{src},{mt}\n" for key, (src, mt) in zip("abc", samples.TEXTS, strict=True))
+    content = export(tiny, write("in.csv", table), "mqm", [REVIEW, Review(marks=(), done=True)])
     rows = [line.split("\t")[3:9] for line in content.decode().splitlines()[1:5]]
     source, translation = samples.TEXTS[0]
     assert rows == [
@@ -131,29 +131,6 @@ def test_mqm_tells_the_reviewers_marks_from_the_machines_and_reads_back_as_segme
     assert [
         (row.segment.source, row.segment.translation) for row in read_input([write("x.tsv", content)]).rows()
     ] == samples.TEXTS
-
-
-@pytest.mark.parametrize("content", [samples.XLIFF_1, samples.XLIFF_2])
-def test_xliff_is_untouched_but_for_our_additions(tiny, write, content):
-    written = export(tiny, write("in.xlf", content), "xliff")
-    assert export(tiny, write("out.xlf", written), "xliff") == written
-    assert re.search(rb'<(trans-)?unit id="c" its:locQualityRatingScore="0.00"', written)
-    assert b": zorp</note>" in written
-    ours = r' (xmlns:its|its:\w+)="[^"]*"|</?notes>|<note \w+="explainable-qe">.*?</note>'
-    assert re.sub(ours, "", written.decode()) == content
-
-
-@pytest.mark.parametrize("content", [samples.XLIFF_1, samples.XLIFF_2])
-def test_a_post_edit_keeps_the_inline_tags_by_their_words(tiny, write, content):
-    written = export(tiny, write("in.xlf", content), "xliff", [REVIEW, None, Review(marks=(), post_edit="eagleo")])
-    assert re.search(
-        r'appleo <(g|pc) id="1">breado</(g|pc)> cloudo<(x|ph) id="2"/>drumo eagleo</target>', written.decode()
-    )
-    assert [row.segment.translation for row in read_input([write("out.xlf", written)]).rows()][::2] == [
-        REVIEW.post_edit,
-        "eagleo",
-    ]
-    assert len(etree.fromstring(written).findall(".//{*}note")) >= 4
 
 
 def test_the_shared_tasks_layouts(score, tmp_path):
@@ -188,20 +165,6 @@ def test_overlapping_marks_print_the_text_once():
         ("f", None),
         ("", "minor"),
     ]
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "expected"),
-    [
-        ("Jetzt <g>Speichern</g> klicken", "Klicken Sie auf Speichern", "Klicken Sie auf <g>Speichern</g>"),
-        ("Hallo <x/>", "Hallo !", "Hallo <x/>!"),
-        ("<mrk/>", "Hallo.", "<mrk>Hallo.</mrk>"),
-        ("<mrk>Hallo</mrk>", "Hallo du", "<mrk>Hallo du</mrk>"),
-    ],
-)
-def test_inline_tags_follow_their_words(old, new, expected):
-    rewrite(target := etree.fromstring(f"<t>{old}</t>"), new)
-    assert etree.tostring(target).decode() == f"<t>{expected}</t>"
 
 
 def test_a_workbook_holds_a_translation_whose_only_mark_is_an_omission(tiny, write):
