@@ -78,6 +78,21 @@ class Proposer:
                     filled[row][int(place)] = int(piece) if probability >= surety else self.encoder.tokenizer.unknown
         return filled
 
+    def log_probabilities(self, texts: Sequence[tuple[list[int], slice]]) -> list[float]:
+        """For each text of subword ids, how likely those in its slice are, when they are filled from left to right."""
+        mask, steps = self.encoder.tokenizer.mask, dict[tuple[tuple[int, ...], int], list[tuple[int, int]]]()
+        for row, (ids, part) in enumerate(texts):
+            for place in range(part.start, part.stop):
+                draft = (*ids[:place], *[mask] * (part.stop - place), *ids[part.stop :])
+                steps.setdefault((draft, place), []).append((row, ids[place]))  # rival words share their first steps
+        totals = [0.0] * len(texts)
+        blanks = [Blank((by_subword(list(draft)), by_subword([])), 0, [place]) for draft, place in steps]
+        for logits, asked in zip(self._logits(blanks), steps.values(), strict=True):
+            total = float(logits.logsumexp(0))
+            for row, piece in asked:
+                totals[row] += float(logits[piece]) - total
+        return totals
+
     def single_subwords(self, words: Sequence[str]) -> list[int]:
         """The ids of those words that are one subword."""
         split = (self.encoder.tokenizer.split(Text(word, ((0, len(word)),))).ids for word in words)
