@@ -12,6 +12,7 @@ run: .venv/serving
 test: .venv/testing node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	node_modules/.bin/biome ci --error-on-warnings
 	$(BIN)/mypy
 	$(BIN)/pytest -rs
 

@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import json
 import tempfile
 from functools import partial
 from itertools import cycle, islice
@@ -14,6 +15,7 @@ from explainable_qe.annotation.marks import Review, Scored
 from explainable_qe.checks import run_checks
 from explainable_qe.formats.registry import output_formats
 from explainable_qe.review import queue, upload
+from explainable_qe.review.forecast import Prediction
 from explainable_qe.review.job import Job
 from explainable_qe.review.store import Store
 from explainable_qe.text.languages import detect
@@ -40,12 +42,12 @@ def main() -> None:
         "checks": lambda each: run_checks(each.pair, None, None),
         "the record": Scored.of,
         "verdict and components as HTML": lambda each: verdict_html(each) + components_html(each),
-        "the matrix": lambda each: matrix_figure(each).to_json(),
+        "the matrix": lambda each: json.dumps(matrix_figure(each)),
     }.items():
         print_row(title, 1000 * median(seconds(stage, each) for each in assessments))
 
     with tempfile.TemporaryDirectory() as scratch:
-        store, scored = Store(Path(scratch), Limits()), list(map(Scored.of, assessments))
+        store, scored = Store(Path(scratch), Limits()), list(map(Prediction.of, assessments))
         print_row("Rows", "Upload to first scored rows, s", "Next, ms", "Save, ms", "Overview, ms")
         small, _ = (_review(store, estimator, texts, scored, rows) for rows in (100, 50_000))
         print_row("Export", "Milliseconds a segment")
@@ -61,16 +63,16 @@ def main() -> None:
             print_row(f"score, {rows:,} rows: seconds and GB", took, gigabytes)
 
 
-def _review(store: Store, estimator: "qe.Estimator", texts: Texts, scored: list[Scored], rows: int) -> Job:
+def _review(store: Store, estimator: "qe.Estimator", texts: Texts, scored: list[Prediction], rows: int) -> Job:
     """The first rows are really scored. The rest repeat the same hundred segments' records."""
     job = store.create()
 
     def begin() -> None:
         upload.place_for(job, "in.tsv").write_bytes(as_tsv(list(islice(cycle(texts), rows))))
         upload.preview(job, upload.Choices(), store.limits)
-        job.fill(upload.read(job, upload.Choices(), store.limits), False)
+        job.fill(upload.read(job, upload.Choices(), store.limits))
         first = job.unscored(32)
-        job.add_scores(dict(zip(first, map(Scored.of, estimator.assess_many(first.values())), strict=True)))
+        job.add_scores(dict(zip(first, map(Prediction.of, estimator.assess_many(first.values())), strict=True)))
 
     began = seconds(begin)
     job.add_scores({n: scored[(n - 1) % len(scored)] for n in job.unscored(rows)})
@@ -78,7 +80,7 @@ def _review(store: Store, estimator: "qe.Estimator", texts: Texts, scored: list[
     timed = (
         [partial(queue.view, job, queue.Filter(), n, 1) for n in places],
         [partial(job.save, n, Review(marks=(), done=True), 0) for n in places],
-        [partial(queue.overview, job, queue.Filter())] * 3,
+        [partial(queue.overview, job, queue.Filter(), queue.Window())] * 3,
     )
     print_row(f"{rows:,}", began, *(1000 * median(map(seconds, calls)) for calls in timed))
     return job

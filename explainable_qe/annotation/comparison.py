@@ -59,6 +59,7 @@ class Comparison(NamedTuple):
     differences: list[dict[str, Entry]]  # the segments whose scores lie furthest apart
     segments: int
     left_out: int  # segments that could not be scored for every system
+    difference_rows: list[int]  # where each of `differences` stands among all the segments
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -97,12 +98,15 @@ def compare(entries: Mapping[str, Sequence[Entry | None]]) -> Comparison:
         return Contrast(better, worse, _interval(gaps), float(test.pvalue))
 
     spread = np.ptp(list(scores.values()), axis=0)
+    widest = [index for index in np.argsort(-spread, kind="stable")[:_SHOWN] if spread[index]]
+    numbers = [number for number, row in enumerate(every_row) if all(row.values())]
     return Comparison(
         [System(name, _interval(scores[name]), count(name, "major"), count(name, "minor")) for name in ranked],
         [contrast(*both) for both in combinations(ranked, 2)],
-        [rows[index] for index in np.argsort(-spread, kind="stable")[:_SHOWN] if spread[index]],
+        [rows[index] for index in widest],
         len(rows),
         len(every_row) - len(rows),
+        [numbers[index] for index in widest],
     )
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from explainable_qe.utils.errors import QEError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _PATIENCE = 30  # seconds to wait for another writer
 
 
@@ -22,6 +22,11 @@ def create(path: Path) -> None:
     with _faults(), closing(sqlite3.connect(path)) as database:
         database.execute("PRAGMA journal_mode = WAL")
         database.executescript(Path(__file__).with_name("schema.sql").read_text(encoding="utf-8"))
+        database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+
+def version_of(database: sqlite3.Connection) -> int:
+    return int(database.execute("PRAGMA user_version").fetchone()[0])
 
 
 @contextmanager
@@ -33,7 +38,7 @@ def transaction(path: Path, write: bool = False) -> Iterator[sqlite3.Connection]
     with _faults(), closing(sqlite3.connect(address, _PATIENCE, isolation_level=None, uri=True)) as database:
         database.execute("PRAGMA synchronous = FULL")
         database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-        if (version := database.execute("PRAGMA user_version").fetchone()[0]) > FORMAT_VERSION:
+        if (version := version_of(database)) > FORMAT_VERSION:
             raise QEError(f"This job has format version {version}. Upgrade explainable-qe to open it.")
         yield database
         database.execute("COMMIT")

@@ -1,29 +1,31 @@
 """A job: uploaded files, their rows, the machine's opinion of each, and the reviewer's."""
 
-import json
+import random
 import sqlite3
 import time
 import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
-from explainable_qe.annotation.marks import Mark, Review, Scored
-from explainable_qe.formats.document import Document, Export, InputRow, Result
+from explainable_qe.annotation.marks import Review
+from explainable_qe.formats.document import Document, Export, Result
 from explainable_qe.formats.jsonl import encode
 from explainable_qe.formats.reading import Input
 from explainable_qe.formats.tables.table import POST_EDIT, REVIEW
 from explainable_qe.records import Failure, Segment
-from explainable_qe.review import database
-from explainable_qe.review.database import MissingError
+from explainable_qe.review import database, index
+from explainable_qe.review.database import FORMAT_VERSION, MissingError
+from explainable_qe.review.forecast import Prediction
+from explainable_qe.review.migrations import migrate
+from explainable_qe.review.rows import parse_row, read_result, read_results
 from explainable_qe.utils.errors import QEError
 from explainable_qe.utils.settings import Settings
 
 DATABASE, FILES = "job.sqlite", "files"
-FAILED = 101.0  # the rank of a row that could not be scored: last
 
 
 class ConflictError(QEError):
@@ -47,10 +49,15 @@ class Info(Settings):
     columns: tuple[str, ...] = ()
     origins: tuple[Origin, ...] = ()
     comparable: bool = False
+    blind: bool = False
+    guesses: tuple[str, ...] = ()
+    labels: dict[str, str] = Field(default_factory=dict)  # what each file was called, by its name on the disk
 
     @property
     def name(self) -> str:
-        return ", ".join(dict.fromkeys(origin.file for origin in self.origins))
+        if self.blind:
+            return "Blind review"
+        return ", ".join(dict.fromkeys(self.labels.get(origin.file, origin.file) for origin in self.origins))
 
 
 class Job:
@@ -64,41 +71,58 @@ class Job:
         job = cls(folder)
         with job.open(write=True) as db:
             db.execute("INSERT INTO job VALUES (?)", [Info(created=time.time()).model_dump_json()])
+            index.rebuild(db, blind=False)
         return job
 
-    def open(self, write: bool = False) -> AbstractContextManager[sqlite3.Connection]:
-        return database.transaction(self.folder / DATABASE, write)
+    @contextmanager
+    def open(self, write: bool = False) -> Iterator[sqlite3.Connection]:
+        """A transaction on the job, which is first migrated if it is of an earlier format."""
+        with database.transaction(self.folder / DATABASE, write) as db:
+            if database.version_of(db) == FORMAT_VERSION:
+                yield db
+                return
+        with database.transaction(self.folder / DATABASE, write=True) as db:
+            migrate(db, read_info(db).blind)
+        with self.open(write) as db:
+            yield db
 
     def info(self) -> Info:
-        with self.open() as db:
-            return _info(db)
+        """It is read without a migration, so that listing jobs changes none."""
+        with database.transaction(self.folder / DATABASE) as db:
+            return read_info(db)
+
+    def set_label(self, file: str, label: str | None) -> None:
+        """Record what a file was called, or with None that it is gone."""
+        with self.open(write=True) as db:
+            labels = read_info(db).labels | {file: label}
+            _update(db, labels={name: each for name, each in labels.items() if each})
 
     def set_state(self, state: str, message: str = "") -> None:
         with self.open(write=True) as db:
-            if _info(db).state in ("scoring", "paused"):
+            if read_info(db).state in ("scoring", "paused"):
                 _update(db, state=state, message=message)
 
-    def fill(self, source: Input, comparable: bool) -> None:
+    def fill(self, source: Input, comparable: bool = False, blind: bool = False) -> None:
         """Take the rows in, whole or not at all. Those of an exported review bring their decisions along."""
         origins = [
-            Origin(file=each.path.name, kind=each.kind, name=self.plain(each.name), roles=each.roles)
+            Origin(file=each.path.name, kind=each.kind, name=self.with_labels(each.name), roles=each.roles)
             for each in source.documents
         ]
+        systems = {each.name: origin.name for each, origin in zip(source.documents, origins, strict=True)}
+        guesses, positions = tuple(map(self.with_labels, source.guesses)), list(range(1, source.count + 1))
+        if blind:
+            random.Random(self.id).shuffle(positions)
         with self.open(write=True) as db:
-            if _info(db).state != "draft":
+            if read_info(db).state != "draft":
                 raise QEError("This job has started already. Upload the file again for another.")
             for n, (segment, cells, system) in enumerate(source.rows(), 1):
                 review = _earlier_review(segment, cells)
-                texts = (
-                    [segment.id] if isinstance(segment, Failure) else [segment.id, segment.source, segment.translation]
-                )
-                row = encode([vars(segment), cells, self.plain(system)]).decode()
-                db.execute("INSERT INTO queue (n, done) VALUES (?, ?)", [n, bool(review and review.done)])
-                db.execute("INSERT INTO texts VALUES (?, ?)", [n, fold("\n".join(map(str, texts)))])
+                row = encode([vars(segment), cells, systems.get(system, "")]).decode()
                 db.execute(
-                    "INSERT INTO segments (n, row, review) VALUES (?, ?, ?)",
-                    [n, row, review and review.model_dump_json()],
+                    "INSERT INTO segments (n, row, review, position) VALUES (?, ?, ?, ?)",
+                    [n, row, review and review.model_dump_json(), positions[n - 1]],
                 )
+                index.update(db, n, blind)
             _update(
                 db,
                 state="scoring",
@@ -106,26 +130,31 @@ class Job:
                 columns=tuple(source.columns),
                 origins=tuple(origins),
                 comparable=comparable,
+                blind=blind,
+                guesses=guesses,
             )
 
-    def plain(self, text: str) -> str:
-        """Without the server's path to the job's files."""
-        return text.replace(str(self.folder / FILES / "_")[:-1], "")
+    def with_labels(self, text: str) -> str:
+        """With the names that the user gave the files, in place of the server's paths to them."""
+        labels = self.info().labels
+        for file in sorted(labels, key=len, reverse=True):
+            text = text.replace(str(self.folder / FILES / file), labels[file])
+        return text
 
     def unscored(self, limit: int) -> dict[int, Segment | Failure]:
-        query = "SELECT n, row FROM queue JOIN segments USING (n) WHERE rank IS NULL ORDER BY rank, n LIMIT ?"
+        query = "SELECT n, row FROM queue JOIN segments USING (n) WHERE rank IS NULL ORDER BY queue.position LIMIT ?"
         with self.open() as db:
             return {n: parse_row(row).segment for n, row in db.execute(query, [limit])}
 
-    def add_scores(self, scores: dict[int, Scored]) -> None:
+    def add_scores(self, predictions: dict[int, Prediction]) -> None:
         with self.open(write=True) as db:
-            for n, scored in scores.items():
-                checks = "".join(f" {check['kind']} " for check in scored.record.get("checks", ()))
-                db.execute("UPDATE segments SET scored = ? WHERE n = ?", [zlib.compress(encode(scored.dump())), n])
+            blind = read_info(db).blind
+            for n, (scored, expected_majors) in predictions.items():
                 db.execute(
-                    "UPDATE queue SET rank = ?, checks = ? WHERE n = ?", [scored.record.get("score", FAILED), checks, n]
+                    "UPDATE segments SET scored = ?, expected_majors = ? WHERE n = ?",
+                    [zlib.compress(encode(scored.dump())), expected_majors, n],
                 )
-                _count_marks(db, n, read_result(db, n).marks)
+                index.update(db, n, blind)
             if not db.execute("SELECT 1 FROM queue WHERE rank IS NULL LIMIT 1").fetchone():
                 _update(db, state="scored", message="")
 
@@ -143,8 +172,7 @@ class Job:
             db.execute(
                 "UPDATE segments SET review = ?, version = ? WHERE n = ?", [review.model_dump_json(), latest + 1, n]
             )
-            db.execute("UPDATE queue SET done = ? WHERE n = ?", [review.done, n])
-            _count_marks(db, n, result._replace(review=review).marks)
+            index.update(db, n, read_info(db).blind)
             return latest + 1
 
     def keep_rescored(self, n: int, rescored: dict[str, Any]) -> None:
@@ -158,40 +186,24 @@ class Job:
     def results(self) -> Iterator[Result]:
         """In the files' order, as they stood at one moment."""
         with self.open() as db:
-            for values in db.execute("SELECT row, scored, review FROM segments ORDER BY n"):
-                yield _result(*values)
+            yield from read_results(db)
 
-    def export(self, parameters: int = 0) -> Export:
+    def export(self, parameters: int = 0, rater: str = "") -> Export:
+        """`rater` is the name for the reviews that were saved without one."""
         info = self.info()
         documents = [
             Document(self.folder / FILES / each.file, each.kind, lambda: iter(()), each.name, roles=each.roles)
             for each in info.origins
         ]
-        return Export(documents, list(info.columns), self.results(), True, parameters)
+        return Export(
+            documents, list(info.columns), (_with_rater(each, rater) for each in self.results()), True, parameters
+        )
 
 
-def fold(text: str) -> str:
-    return text.casefold().encode(errors="replace").decode()
-
-
-def parse_row(text: str) -> InputRow:
-    values, cells, system = json.loads(text)
-    return InputRow(Failure(**values) if "error" in values else Segment(**values), cells, system)
-
-
-def read_result(db: sqlite3.Connection, n: int) -> Result:
-    if not (values := db.execute("SELECT row, scored, review FROM segments WHERE n = ?", [n]).fetchone()):
-        raise MissingError
-    return _result(*values)
-
-
-def _result(text: str, packed: bytes | None, review: str | None) -> Result:
-    row = parse_row(text)
-    if packed:
-        scored = Scored.parse(json.loads(zlib.decompress(packed)))
-    else:
-        scored = Scored.of(Failure(str(row.segment.id), row.segment.line or 0, "It has not been scored yet."))
-    return Result(row, *scored, Review.model_validate_json(review) if review else None)
+def _with_rater(result: Result, rater: str) -> Result:
+    if not (rater and result.review) or result.review.rater:
+        return result
+    return result._replace(review=result.review.model_copy(update={"rater": rater}))
 
 
 def _earlier_review(segment: Segment | Failure, cells: dict[str, str]) -> Review | None:
@@ -210,16 +222,11 @@ def _earlier_review(segment: Segment | Failure, cells: dict[str, str]) -> Review
     return None
 
 
-def _count_marks(db: sqlite3.Connection, n: int, marks: Sequence[Mark]) -> None:
-    majors = sum(mark.severity == "major" for mark in marks)
-    db.execute("UPDATE queue SET majors = ?, minors = ? WHERE n = ?", [majors, len(marks) - majors, n])
-
-
-def _info(db: sqlite3.Connection) -> Info:
+def read_info(db: sqlite3.Connection) -> Info:
     if not (row := db.execute("SELECT info FROM job").fetchone()):
         raise MissingError
     return Info.model_validate_json(row[0])
 
 
 def _update(db: sqlite3.Connection, **changes: Any) -> None:
-    db.execute("UPDATE job SET info = ?", [_info(db).model_copy(update=changes).model_dump_json()])
+    db.execute("UPDATE job SET info = ?", [read_info(db).model_copy(update=changes).model_dump_json()])

@@ -1,22 +1,29 @@
 """Scoring jobs in the background, a few rows of each in turn."""
 
 import contextvars
+import logging
 import threading
 import time
+import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from explainable_qe.annotation.marks import Scored
 from explainable_qe.modeling.batching import by_tokens
 from explainable_qe.records import Failure, Segment
+from explainable_qe.review.forecast import Prediction
 from explainable_qe.review.job import Job
 from explainable_qe.review.store import Store
 from explainable_qe.utils.errors import QEError
 
-Score = Callable[[Sequence[Segment | Failure]], list[Scored]]
+Score = Callable[[Sequence[Segment | Failure]], list[Prediction]]
 
 _EXPIRY_SECONDS = 300
 _CHARACTERS_A_ROW = 300
+
+
+def log_fault(error: Exception) -> None:
+    """Its message could quote a visitor's text, so only its type and place are logged."""
+    logging.error("%s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
 
 
 class Scorer:
@@ -26,7 +33,8 @@ class Scorer:
         self.store, self.score, self.rows = store, score, rows
         self.faults: dict[str, str] = {}  # also here, since a full disk cannot record its own
         self.speeds: dict[str, float] = {}  # rows a second
-        self._active = {job.id: contextvars.copy_context() for job, info in store.jobs() if info.state == "scoring"}
+        self._active = {job.id for job, info in store.jobs() if info.state == "scoring"}
+        self._contexts: dict[str, contextvars.Context] = {}
         self._wake, self._stopping = threading.Event(), False
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
@@ -35,12 +43,17 @@ class Scorer:
         """It runs in the caller's context, where ZeroGPU looks for the visitor to charge."""
         job.set_state("scoring")
         self.faults.pop(job.id, None)
-        self._active[job.id] = contextvars.copy_context()
+        self._contexts[job.id] = contextvars.copy_context()
+        self._active.add(job.id)
         self._wake.set()
 
+    def renew(self, job: Job) -> None:
+        """Go on in the caller's context, since a visitor's ZeroGPU token expires within minutes."""
+        if job.id in self._active:
+            self._contexts[job.id] = contextvars.copy_context()
+
     def pause(self, job: Job, message: str = "") -> None:
-        self._active.pop(job.id, None)
-        self.speeds.pop(job.id, None)
+        self._forget(job)
         try:
             job.set_state("paused", message)
         except QEError:
@@ -52,6 +65,11 @@ class Scorer:
         self._wake.set()
         self._thread.join()
 
+    def _forget(self, job: Job) -> None:
+        self._active.discard(job.id)
+        self._contexts.pop(job.id, None)
+        self.speeds.pop(job.id, None)
+
     def _run(self) -> None:
         expired = -float(_EXPIRY_SECONDS)
         while not self._stopping:
@@ -60,22 +78,22 @@ class Scorer:
                 expired = time.monotonic()
                 with suppress(OSError):
                     self.store.expire()
-            for name, context in list(self._active.items()):
+            for name in list(self._active):
                 job = Job(self.store.folder / name)
                 try:
-                    context.run(self._step, job)
+                    self._contexts.get(name, contextvars.Context()).run(self._step, job)
                 except (QEError, OSError) as error:
                     self.pause(job, getattr(error, "strerror", None) or str(error))
                 except Exception as error:  # one job must not stop the only thread
-                    self.pause(job, f"Scoring failed ({type(error).__name__}).")
+                    log_fault(error)
+                    self.pause(job, "Scoring failed. Press Resume to try again. The server's log has the place.")
             if not (self._active or self._stopping):
                 self._wake.wait(_EXPIRY_SECONDS)
 
     def _step(self, job: Job) -> None:
         began, waiting = time.monotonic(), job.unscored(self.rows)
         if not waiting:
-            self._active.pop(job.id, None)
-            self.speeds.pop(job.id, None)
+            self._forget(job)
             return
         self.store.check_room(self.store.limits.upload_mb / 2)  # the rest is for reviews
 

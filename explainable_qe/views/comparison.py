@@ -1,6 +1,6 @@
 """A comparison of systems, as HTML."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from html import escape
 
 from explainable_qe.annotation.comparison import Comparison, Interval
@@ -41,7 +41,14 @@ def method(comparison: Comparison) -> str:
     return f"{comparison.segments:,} segments{left_out}. Intervals are bootstrapped; p is a paired permutation test's."
 
 
-def comparison_html(comparison: Comparison) -> str:
+def comparison_html(comparison: Comparison, link: Callable[[str, int], str] | None = None) -> str:
+    """`link` gives the address of a system's segment, from the system's name and the segment's index."""
+
+    def label(system: str, index: int) -> str:
+        if not link:
+            return escape(system)
+        return element("a", escape(system), href=link(system, index), title="Open this segment in Review")
+
     def row(cells: Iterable[str], tag: str = "td") -> str:
         return element("tr", "".join(element(tag, escape(cell)) for cell in cells))
 
@@ -50,12 +57,12 @@ def comparison_html(comparison: Comparison) -> str:
         for header, *rows in tables(comparison)
     ]
     parts += [element("p", method(comparison), class_="qe-quiet"), element("h2", "Where they differ most")]
-    for entries in comparison.differences:
+    for index, entries in zip(comparison.difference_rows, comparison.differences, strict=True):
         first = next(iter(entries.values()))
         columns = "".join(
             element(
                 "div",
-                element("p", f"{element('b', str(round(entry.score)))} {escape(name)}", class_="qe-score")
+                element("p", f"{element('b', str(round(entry.score)))} {label(name, index)}", class_="qe-score")
                 + marked_html(entry.translation, entry.marks, "translation"),
             )
             for name, entry in entries.items()

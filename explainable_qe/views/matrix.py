@@ -4,17 +4,16 @@ from html import escape
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
 from explainable_qe.records import Assessment
-from explainable_qe.views.text import heat, is_right_to_left
+from explainable_qe.views.text import direction, heat
 
-_WORDS_IN_VIEW = 36
 _GAP_WIDTH = 0.28
 _LONGEST_LABEL = 16
 
 
-def matrix_figure(assessment: Assessment) -> Any:
+def matrix_figure(assessment: Assessment) -> dict[str, Any]:
+    """A figure as Plotly's JSON. Its x axis counts words, and the page narrows it to as many as fit."""
     translation = assessment.pair.translation
     rows = {"ensemble": (assessment.verdict, assessment.tags)}
     rows |= {name: (estimate, assessment.component_tags[name]) for name, estimate in assessment.components.items()}
@@ -26,48 +25,47 @@ def matrix_figure(assessment: Assessment) -> Any:
     words = [escape(token, quote=False) for token in translation.tokens]
     places = interleave(["the gap at the start", *(f"the gap after {word}" for word in words)], words)
     edges = interleave([*range(len(words) + 1)], [index + _GAP_WIDTH for index in range(len(words))])
-    view = [0, min(len(words), _WORDS_IN_VIEW) + _GAP_WIDTH]
+    extent = [0, len(words) + _GAP_WIDTH]
     labels = [
         token if len(token) <= _LONGEST_LABEL else f"{token[: _LONGEST_LABEL - 1]}…" for token in translation.tokens
     ]
-    cells = go.Heatmap(
-        x=[*edges, len(words) + _GAP_WIDTH],
-        y=list(rows),
-        z=[
+    cells = {
+        "type": "heatmap",
+        "x": [*edges, len(words) + _GAP_WIDTH],
+        "y": list(rows),
+        "z": [
             interleave(*(np.round(level, 6).tolist() for level in (each.errors.gaps, each.errors.words)))
             for each, _ in rows.values()
         ],
-        text=[
+        "text": [
             [
                 f"{place}: {'BAD' if bad else 'OK'}"
                 for place, bad in zip(places, interleave(list(tags.gaps), list(tags.words)), strict=True)
             ]
             for _, tags in rows.values()
         ],
-        hovertemplate="%{text}<br>%{y} %{z:.3f}<extra></extra>",
-        colorscale=[[0, heat(0.03)], [1, heat(1)]],
-        zmin=0,
-        zmax=1,
-        xgap=2,
-        ygap=2,
-        showscale=False,
-    )
-    return go.Figure(
-        cells,
-        layout={
-            "template": "none",
+        "hovertemplate": "%{text}<br>%{y} %{z:.3f}<extra></extra>",
+        "colorscale": [[0, heat(0.03)], [1, heat(1)]],
+        "zmin": 0,
+        "zmax": 1,
+        "xgap": 2,
+        "ygap": 2,
+        "showscale": False,
+    }
+    return {
+        "data": [cells],
+        "layout": {
             "height": 250,
             "margin": {"l": 90, "r": 0, "t": 4, "b": 0},
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
             "font": {"family": "system-ui, sans-serif", "size": 13},
-            "dragmode": "pan" if len(words) > _WORDS_IN_VIEW else False,
+            "dragmode": False,
             "xaxis": {
                 "tickvals": [index + (1 + _GAP_WIDTH) / 2 for index in range(len(words))],
                 "ticktext": [escape(label, quote=False) for label in labels],
-                "range": view[::-1] if is_right_to_left(translation) else view,
-                "minallowed": 0,
-                "maxallowed": len(words) + _GAP_WIDTH,
+                "range": extent[::-1] if direction(translation.raw) == "rtl" else extent,
+                "fixedrange": True,
                 "automargin": True,
                 "showgrid": False,
                 "zeroline": False,
@@ -82,4 +80,4 @@ def matrix_figure(assessment: Assessment) -> Any:
                 "ticksuffix": " ",
             },
         },
-    )
+    }

@@ -6,10 +6,13 @@ from collections.abc import Mapping
 from html import escape
 from typing import Literal
 
+import regex
+
 from explainable_qe.records import Assessment, Side, Text
 
 HEAT = "232, 104, 12"  # one hue, so that it reads the same with any colour vision
 STRONGEST_HEAT = 0.72  # the opacity at which text on it still meets WCAG AA, light and dark
+_LETTERS, _TAG = regex.compile(r"\p{L}[\p{L}\p{M}]*"), regex.compile(r"<[^<>]*>|https?://\S+")
 
 
 def element(tag: str, content: str = "", /, **attributes: object) -> str:
@@ -26,10 +29,12 @@ def heat(value: float) -> str:
     return f"rgba({HEAT}, {STRONGEST_HEAT * value:.3f})"
 
 
-def is_right_to_left(text: Text) -> bool:
-    """By the first letter that has a direction, as the browser's dir="auto" decides."""
-    directions = (unicodedata.bidirectional(character) for character in text.raw)
-    return next((direction != "L" for direction in directions if direction in ("L", "R", "AL")), False)
+def direction(raw: str) -> Literal["ltr", "rtl"]:
+    """That of most of its words. A browser goes by the first letter, which in Arabic may be a Latin brand name's."""
+    words = _LETTERS.findall(_TAG.sub(" ", raw))
+    from_right = sum(unicodedata.bidirectional(word[0]) in ("R", "AL") for word in words)
+    # Latin words are common inside such a text, and the reverse is rare.
+    return "rtl" if words and from_right >= len(words) / 3 else "ltr"
 
 
 def word_id(side: Side | Literal["gap"], index: int) -> str:
@@ -65,7 +70,7 @@ def running_text(
         "p",
         "".join(parts) + escape(text.raw[end:]),
         class_=f"qe-text qe-{side}",
-        dir="auto",
+        dir=direction(text.raw),
         lang=assessment.source_language if side == "source" else assessment.target_language,
         tabindex=0,
         role="group",

@@ -1,18 +1,18 @@
 """The page's calls to the models. On ZeroGPU each runs in a forked worker, with pickled arguments and results."""
 
-import logging
 import math
 import os
-import traceback
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import gradio as gr
 import regex
+from gradio.context import LocalContext
 
-from explainable_qe.annotation.marks import Scored
 from explainable_qe.estimator import Estimator, Explained
 from explainable_qe.records import Assessment, Failure, Segment
+from explainable_qe.review.forecast import Prediction
+from explainable_qe.review.scorer import log_fault
 from explainable_qe.text.segments import to_pair
 from explainable_qe.utils.errors import QEError
 from explainable_qe.web.hosting import on_zero_gpu
@@ -28,7 +28,8 @@ def seconds_for(task: str, characters: int, *_: object) -> int:
 
 
 class Backend:
-    def __init__(self, estimator: Estimator) -> None:
+    def __init__(self, estimator: Estimator, page: gr.Blocks) -> None:
+        self.page = page
         self.estimator, self.parameters = estimator, estimator.runner.parameters()
         self.rows = _GPU_ROWS if on_zero_gpu() or estimator.runner.aligner.device.type != "cpu" else _CPU_ROWS
         self.explains = "transquest" in estimator.runner.components and not estimator.preset.lime
@@ -65,7 +66,7 @@ class Backend:
         """The fix, and then each step of LIME, in one call."""
         return self._call("_details", [assessment.segment], assessment, lime, fix)
 
-    def score(self, rows: Sequence[Segment | Failure]) -> list[Scored]:
+    def score(self, rows: Sequence[Segment | Failure]) -> list[Prediction]:
         [scored] = self._call("_rows", [row for row in rows if isinstance(row, Segment)], rows)
         return list(scored)
 
@@ -75,6 +76,7 @@ class Backend:
             for each in segments
             for text in (each.source, each.translation)
         )
+        LocalContext.blocks.set(self.page)  # without it, ZeroGPU's forked worker keeps the server's sockets open
         try:
             for result in self._work(task, sum(sizes), *arguments):
                 if isinstance(result, QEError):
@@ -98,7 +100,7 @@ class Backend:
         if lime:
             yield from self.estimator.explain(assessment)
 
-    def _rows(self, rows: Sequence[Segment | Failure]) -> Iterator[list[Scored]]:
+    def _rows(self, rows: Sequence[Segment | Failure]) -> Iterator[list[Prediction]]:
         try:
             results = list(self.estimator.assess_many(rows))
         except QEError:
@@ -108,10 +110,9 @@ class Backend:
                 yield [scored for row in rows for scored in next(self._rows([row]))]
                 return
             results = [Failure(str(rows[0].id), rows[0].line or 0, _logged(error))]
-        yield [Scored.of(result) for result in results]
+        yield [Prediction.of(result) for result in results]
 
 
 def _logged(error: Exception) -> str:
-    """Its message could quote a visitor's text, so only its type and place are logged."""
-    logging.error("%s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))
-    return f"The models failed on this text ({type(error).__name__}). The server's log has the place."
+    log_fault(error)
+    return "The models failed on this text. The server's log has the place."

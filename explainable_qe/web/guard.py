@@ -40,8 +40,8 @@ class RequestGuard:
             refusal = 413, excess
         elif "/gradio_api/upload" in path:
             refusal = 403, "Files go to the Review tab."
-        elif JOBS in path and scope["method"] != "GET" and "x-explainable-qe" not in headers:
-            refusal = 403, "Only the page itself may change a job."  # another site cannot set a header unasked
+        elif "/qe/" in path and scope["method"] != "GET" and "x-explainable-qe" not in headers:
+            refusal = 403, "Only the page itself may ask for this."  # another site cannot set a header unasked
         elif JOBS in path and not self.hosting.hosted and not _is_direct(scope, headers):
             refusal = 403, "These jobs are the machine owner's. Behind a proxy or a tunnel, serve with --hosted."
         if refusal:

@@ -1,145 +1,94 @@
-"""Inspect: one pair, its verdict, and what each component sees."""
+"""The route behind the Inspect tab: one pair's verdict, then its fix, then LIME as it sharpens."""
 
 import time
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import partial
-from html import escape
+from collections.abc import AsyncIterator, Generator
+from contextlib import closing
 from typing import Any
 
-import gradio as gr
+import anyio
+from fastapi import HTTPException, Request
+from fastapi.concurrency import iterate_in_threadpool, run_in_threadpool
+from fastapi.responses import StreamingResponse
 
+from explainable_qe.formats.jsonl import encode
 from explainable_qe.records import Assessment, Segment
-from explainable_qe.text.languages import known_languages
 from explainable_qe.utils.errors import QEError
+from explainable_qe.utils.settings import Settings
 from explainable_qe.views.components import components_html
 from explainable_qe.views.fix import fix_html
 from explainable_qe.views.matrix import matrix_figure
-from explainable_qe.views.text import element
+from explainable_qe.views.text import direction
 from explainable_qe.views.verdict import verdict_html
 from explainable_qe.web.backend import Backend
-from explainable_qe.web.examples import EXAMPLES
+from explainable_qe.web.routing import PRIVATE, router
 
-_DETECT = ""
+_AT_ONCE = 4
 _SECONDS_BETWEEN_FRAMES = 0.4
-_MATRIX_HEADING = (
-    '<section class="qe"><h2>Word by word</h2><p class="qe-quiet">Wide cells are words and narrow ones are gaps. '
-    "Point at a cell for its exact value; drag to move along a long text.</p></section>"
-)
+
+Frame = dict[str, Any]
+"""The parts of the result that have changed."""
 
 
-@dataclass
-class Visit:
-    """One browser tab's state. LIME runs only while its assessment is still the one shown."""
-
-    shown: Assessment | None = None
-
-
-def build_inspect(backend: Backend) -> None:
-    languages = [("Detect the language", _DETECT), *sorted((name, code) for code, name in known_languages().items())]
-    boxes, choices = [], []
-    with gr.Row(elem_id="qe-inputs"):
-        for label, placeholder in (("Source", "The original text"), ("Translation", "Its translation")):
-            with gr.Column(min_width=280):
-                name = label.lower()
-                boxes.append(
-                    gr.Textbox(label=label, placeholder=placeholder, lines=2, max_lines=10, elem_id=f"qe-{name}")
-                )
-                choices.append(
-                    gr.Dropdown(
-                        languages,
-                        value=_DETECT,
-                        label=f"{label} language",
-                        container=False,
-                        elem_id=f"qe-{name}-language",
-                    )
-                )
-    with gr.Row(elem_id="qe-actions"):
-        button = gr.Button("Check the translation", variant="primary", scale=0, elem_id="qe-check")
-        gr.HTML('<p class="qe qe-quiet"><kbd>Ctrl</kbd> + <kbd>Enter</kbd></p>', elem_id="qe-shortcut")
-        gr.HTML('<p class="qe qe-quiet">Or try:</p>', elem_id="qe-try")
-        examples = [gr.Button(name, size="sm", elem_classes="qe-example") for name in EXAMPLES]
-
-    verdict = gr.HTML(apply_default_css=False, elem_id="qe-verdict")
-    with gr.Column(visible=False, elem_id="qe-details") as details:
-        fix = gr.HTML(apply_default_css=False, elem_id="qe-fix")
-        components = gr.HTML(apply_default_css=False, elem_id="qe-components")
-        gr.HTML(_MATRIX_HEADING, apply_default_css=False)
-        matrix = gr.Plot(show_label=False, container=False, elem_id="qe-matrix")
-
-    visit = gr.State(Visit())
-    quiet: dict[str, Any] = {"api_visibility": "private", "show_progress": "hidden"}
-    starts = [button.click]
-    starts += [
-        example.click(partial(_example, name), None, [*boxes, *choices], **quiet).then
-        for name, example in zip(EXAMPLES, examples, strict=True)
-    ]
-    for start in starts:
-        # Separate queues: a generator holds its slot to the end, and a verdict must not wait for someone's LIME.
-        start(
-            partial(_judge, backend),
-            [visit, *boxes, *choices],
-            [verdict, fix, components, matrix, details],
-            concurrency_id="verdict",
-            concurrency_limit=4,
-            trigger_mode="always_last",
-            api_visibility="private",
-            show_progress="minimal",
-            show_progress_on=verdict,
-        ).then(
-            partial(_explain, backend),
-            visit,
-            [fix, components, matrix],
-            concurrency_id="lime",
-            concurrency_limit=4,
-            trigger_mode="multiple",
-            **quiet,
-        )
+class CheckRequest(Settings):
+    source: str
+    translation: str
+    source_language: str = ""
+    target_language: str = ""
+    previous_score: float | None = None  # of another translation of the same source
 
 
-def _example(name: str) -> tuple[str, ...]:
-    return (*EXAMPLES[name], _DETECT, _DETECT)
+class Inspect:
+    def __init__(self, backend: Backend, most_waiting: int) -> None:
+        self.backend, self.most_waiting = backend, most_waiting
+        # Apart, so that a verdict never waits for a place that someone's LIME holds.
+        self._verdicts, self._details = anyio.Semaphore(_AT_ONCE), anyio.Semaphore(_AT_ONCE)
+        self.router = router("/qe")
+        self.router.add_api_route("/check", self.check, methods=["POST"])
 
+    async def check(self, asked: CheckRequest, request: Request) -> StreamingResponse:
+        """A frame on each line. The work ends when the browser hangs up, as it does for a newer request."""
+        if self._verdicts.statistics().tasks_waiting >= self.most_waiting:
+            raise HTTPException(503, "The server is busy. Try again in a moment.")
+        segment = Segment(asked.source, asked.translation, "1", asked.source_language, asked.target_language)
+        async with self._verdicts:
+            assessment = await run_in_threadpool(self.backend.assess, segment)
 
-def _refusal(error: QEError) -> str:
-    return element("p", escape(str(error)), class_="qe qe-refusal", role="alert")
+        async def lines() -> AsyncIterator[bytes]:
+            yield encode(await run_in_threadpool(self._verdict, assessment, asked.previous_score)) + b"\n"
+            async with self._details:
+                with closing(self._later_frames(assessment)) as frames:
+                    async for frame in iterate_in_threadpool(frames):
+                        if await request.is_disconnected():
+                            return
+                        if frame:
+                            yield encode(frame) + b"\n"
 
+        return StreamingResponse(lines(), headers=PRIVATE | {"X-Accel-Buffering": "no"}, media_type="text/event-stream")
 
-def _judge(
-    backend: Backend, visit: Visit, source: str, translation: str, source_language: str, target_language: str
-) -> tuple[Any, ...]:
-    previous, visit.shown = visit.shown, None
-    try:
-        assessment = backend.assess(Segment(source, translation, "1", source_language, target_language))
-    except QEError as error:
-        return _refusal(error), "", "", None, gr.Column(visible=False)
-    visit.shown = assessment
-    edited = previous and previous.pair.source.raw == source and previous.pair.translation.raw != translation
-    return (
-        verdict_html(assessment, previous.score if previous and edited else None),
-        "",
-        components_html(assessment, lime_done=0.0 if backend.explains else None),
-        matrix_figure(assessment),
-        gr.Column(visible=True),
-    )
+    def _verdict(self, assessment: Assessment, previous_score: float | None) -> Frame:
+        source, translation = assessment.pair
+        return {
+            "score": assessment.score,
+            "directions": {"source": direction(source.raw), "translation": direction(translation.raw)},
+            "verdict": verdict_html(assessment, previous_score),
+            "seeks_fix": self.backend.fixes and bool(assessment.errors),
+            "components": components_html(assessment, lime_done=0.0 if self.backend.explains else None),
+            "matrix": matrix_figure(assessment),
+        }
 
-
-def _explain(backend: Backend, visit: Visit) -> Iterator[tuple[Any, Any, Any]]:
-    assessment, drawn, unchanged = visit.shown, time.monotonic(), (gr.skip(), gr.skip(), gr.skip())
-    if assessment is None:
-        yield unchanged
-        return
-    latest, fix = assessment, gr.skip()
-    try:
-        for latest, done in backend.details(assessment, backend.explains, backend.fixes):
-            if visit.shown is not assessment:
-                yield unchanged
-                return
-            if not done:
-                yield fix_html(latest), gr.skip(), gr.skip()
-            elif done < 1 and time.monotonic() - drawn > _SECONDS_BETWEEN_FRAMES:
-                yield gr.skip(), components_html(latest, done), gr.skip()
-                drawn = time.monotonic()
-    except QEError as error:
-        fix = _refusal(error)
-    yield fix, components_html(latest), matrix_figure(latest)
+    def _later_frames(self, assessment: Assessment) -> Generator[Frame, None, None]:
+        """An empty one after each step that is not worth drawing, so that the work can be stopped there."""
+        latest, drawn, last = assessment, time.monotonic(), Frame(finished=True)
+        yield {}
+        try:
+            for latest, done in self.backend.details(assessment, self.backend.explains, self.backend.fixes):
+                if not done:
+                    yield {"fix": fix_html(latest)}
+                elif done < 1 and time.monotonic() - drawn > _SECONDS_BETWEEN_FRAMES:
+                    yield {"components": components_html(latest, done)}
+                    drawn = time.monotonic()
+                else:
+                    yield {}
+        except QEError as error:
+            last["problem"] = str(error)
+        yield last | {"components": components_html(latest), "matrix": matrix_figure(latest)}

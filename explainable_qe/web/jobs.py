@@ -1,61 +1,41 @@
-"""The routes behind the Review and Compare tabs. They serve the page, and are not a public interface."""
+"""The routes behind the Review and Compare tabs."""
 
 import tempfile
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby
-from typing import Annotated, Any
+from itertools import accumulate
+from pathlib import Path
+from typing import Annotated, Any, Literal
 from urllib.parse import quote, unquote
 
-import gradio as gr
-from fastapi import APIRouter, Body, Depends, HTTPException, Request
+from fastapi import Body, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response, StreamingResponse
-from gradio.context import LocalContext
 
-from explainable_qe.annotation.comparison import Entry, compare
-from explainable_qe.annotation.marks import CATEGORIES, Review, Scored, marks_of
+from explainable_qe.annotation.comparison import Comparison, Entry, compare
+from explainable_qe.annotation.marks import Review, Scored, marks_of
 from explainable_qe.formats.jsonl import encode
 from explainable_qe.formats.registry import output_formats
 from explainable_qe.records import Failure
 from explainable_qe.review import queue, upload
 from explainable_qe.review.database import MissingError
-from explainable_qe.review.job import ConflictError, Job
+from explainable_qe.review.job import Job
 from explainable_qe.review.scorer import Scorer
 from explainable_qe.review.store import Store, store_folder
 from explainable_qe.utils.errors import QEError
 from explainable_qe.utils.limits import MEGABYTE
 from explainable_qe.utils.storage import replacing
 from explainable_qe.views.comparison import comparison_html
+from explainable_qe.views.sheet import sheet_start
 from explainable_qe.web.backend import Backend
 from explainable_qe.web.guard import JOBS
 from explainable_qe.web.hosting import Hosting
+from explainable_qe.web.routing import PRIVATE, in_page_terms, router
 
 _RECENT = 30
 _STORED_TIMES = 6  # a text is kept as a cell, as a segment and for search, in about two bytes a character
-_PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
-
-
-class _Json(Response):
-    media_type = "application/json"
-
-    def render(self, content: Any) -> bytes:
-        return encode(content)
-
-
-async def _guard(request: Request, response: Response) -> AsyncIterator[None]:
-    """Gradio's login, ZeroGPU's visitor, and our errors as answers."""
-    if request.app.auth is not None and await request.app.get_current_user(request) is None:
-        raise HTTPException(401, "Reload the page, and log in again.")
-    response.headers.update(_PRIVATE)
-    LocalContext.request.set(gr.Request(request))
-    try:
-        yield
-    except QEError as error:
-        status = 404 if isinstance(error, MissingError) else 409 if isinstance(error, ConflictError) else 400
-        raise HTTPException(status, str(error)) from error
-    except OSError as error:
-        raise HTTPException(507, f"{error.strerror}. What was saved is kept. Free some disk space.") from error
+_LEFT_OUT_SHOWN = 10
+_WHOLE_QUEUE, _TOP = queue.Filter(), queue.Window()
 
 
 class Jobs:
@@ -63,12 +43,13 @@ class Jobs:
         self.backend, self.hosted, self.limits = backend, hosting.hosted, hosting.limits
         self.store = Store(store_folder(hosting.hosted), hosting.limits)
         self.scorer = Scorer(self.store, backend.score, backend.rows)
-        self.router = APIRouter(prefix=JOBS, dependencies=[Depends(_guard, scope="function")], include_in_schema=False)
+        self.router = router(JOBS)
         for method, path, handler in (
-            ("GET", "", self.home),
+            ("GET", "", self.recent),
             ("POST", "", self.create),
             ("DELETE", "/{name}", self.delete),
             ("PUT", "/{name}/files", self.add_file),
+            ("DELETE", "/{name}/files/{file}", self.remove_file),
             ("POST", "/{name}/preview", self.preview),
             ("POST", "/{name}/start", self.start),
             ("POST", "/{name}/scoring", self.set_scoring),
@@ -78,16 +59,16 @@ class Jobs:
             ("POST", "/{name}/segments/{n}/rescore", self.rescore),
             ("GET", "/{name}/export/{kind}", self.export),
             ("GET", "/{name}/comparison", self.comparison),
+            ("GET", "/{name}/comparison/{kind}", self.export_comparison),
         ):
-            self.router.add_api_route(path, handler, methods=[method], response_model=None, response_class=_Json)
+            self.router.add_api_route(path, handler, methods=[method], response_model=None)
 
-    def home(self) -> Any:
+    def recent(self) -> Any:
         recent = [] if self.hosted else [(job, info) for job, info in self.store.jobs() if info.state != "draft"]
-        listed = [
+        return [
             {"id": job.id, "name": info.name} | info.model_dump(include={"created", "count", "comparable"})
             for job, info in recent[:_RECENT]
         ]
-        return {"hosted": self.hosted, "limits": self.limits.model_dump(), "categories": CATEGORIES, "jobs": listed}
 
     def create(self) -> Any:
         return {"id": self.store.create().id}
@@ -110,17 +91,23 @@ class Jobs:
                 file.write(chunk)
         return {}
 
+    def remove_file(self, name: str, file: str) -> Any:
+        upload.remove(self.store.job(name), file)
+        return {}
+
     def preview(self, name: str, choices: upload.Choices) -> Any:
-        return upload.preview(self.store.job(name), choices, self.limits)
+        found = upload.preview(self.store.job(name), choices, self.limits)
+        found["guesses"] = list(map(in_page_terms, found.get("guesses", ())))
+        return found | {"error": in_page_terms(found.get("error", ""))}
 
     def start(self, name: str, choices: upload.Choices) -> Any:
         job = self.store.job(name)
         try:
             source = upload.read(job, choices, self.limits)
             self.store.check_room(self.limits.upload_mb + _STORED_TIMES * source.megabytes)
-            job.fill(source, choices.compare)
+            upload.start(job, source, choices)
         except QEError as error:
-            raise QEError(job.plain(str(error))) from error
+            raise QEError(job.with_labels(str(error))) from error
         self.scorer.start(job)
         return {}
 
@@ -128,26 +115,24 @@ class Jobs:
         (self.scorer.start if on else self.scorer.pause)(self.store.job(name))
         return {}
 
-    def status(self, name: str, chosen: queue.Filter) -> Any:
+    def status(self, name: str, chosen: queue.Filter = _WHOLE_QUEUE, window: queue.Window = _TOP) -> Any:
         job = self.store.job(name)
-        info, overview, documents = job.info(), queue.overview(job, chosen), job.export().documents
-        if info.state == "draft":
+        status, documents = queue.overview(job, chosen, window), job.export().documents
+        if status["state"] == "draft":
             raise MissingError
-        fault = {"state": "paused", "message": self.scorer.faults[name]} if name in self.scorer.faults else {}
+        self.scorer.renew(job)
+        if name in self.scorer.faults:
+            status |= {"state": "paused", "message": self.scorer.faults[name]}
         speed = self.scorer.speeds.get(name)
-        return (
-            info.model_dump(include={"state", "message", "count", "comparable"})
-            | fault
-            | overview
-            | {"name": info.name, "seconds_left": speed and (info.count - overview["scored"]) / speed}
-            | {
-                "formats": {
-                    kind: each.title
-                    for kind, each in output_formats().items()
-                    if not each.unsupported_reason(documents)
-                }
-            }
-        )
+        return status | {
+            "guesses": list(map(in_page_terms, status["guesses"])),
+            "seconds_left": speed and (status["count"] - status["scored"]) / speed,
+            "formats": [
+                {"name": each.name, "title": each.title, "keeps_review": each.keeps_review}
+                for each in output_formats().values()
+                if not each.unsupported_reason(documents)
+            ],
+        }
 
     def view(
         self,
@@ -167,16 +152,16 @@ class Jobs:
     def rescore(self, name: str, n: int) -> Any:
         job = self.store.job(name)
         result = job.result(n)
-        if isinstance(result.row.segment, Failure) or result.post_edit is None:
+        if isinstance(result.row.segment, Failure) or result.post_edit is None or job.info().blind:
             return None
         assessment = self.backend.assess(replace(result.row.segment, translation=result.post_edit))
         marks = [mark.model_dump() for mark in marks_of(assessment)]
         job.keep_rescored(n, rescored := {"text": result.post_edit, "score": assessment.score, "marks": marks})
         return rescored
 
-    def export(self, name: str, kind: str) -> Response:
+    def export(self, name: str, kind: str, rater: str = "") -> Response:
         job = self.store.job(name)
-        export = job.export(self.backend.parameters)
+        export = job.export(self.backend.parameters, rater)
         if not (format := output_formats().get(kind)) or not export.documents:
             raise MissingError
         file = tempfile.TemporaryFile(dir=job.folder)  # noqa: SIM115 - it has no name, so a kill leaves nothing behind
@@ -187,16 +172,38 @@ class Jobs:
             with file:
                 yield from iter(lambda: file.read(1 << 16), b"")
 
-        title = quote(f"{export.documents[0].path.stem}-reviewed{format.suffixes[0]}")
-        headers = _PRIVATE | {"Content-Disposition": f"attachment; filename*=UTF-8''{title}"}
-        return StreamingResponse(content(), headers=headers, media_type="application/octet-stream")
+        info = job.info()
+        stem = Path(info.labels.get(first := info.origins[0].file, first)).stem
+        return _download(content(), f"{stem}-reviewed{format.suffixes[0]}")
 
     def comparison(self, name: str) -> Any:
-        job: Job = self.store.job(name)
-        if not job.info().comparable:
-            raise QEError("This job was made for review. Upload its files to Compare.")
-        entries = {
-            system: [Entry.of(Scored(result.record, result.machine_marks)) for result in results]
-            for system, results in groupby(job.results(), lambda result: result.row.system)
-        }
-        return {"html": comparison_html(compare(entries))}
+        job = self.store.job(name)
+        comparison, sizes, left_out = _compare(job)
+        firsts = dict(zip(sizes, accumulate(sizes.values(), initial=1), strict=False))
+        html = comparison_html(comparison, link=lambda system, row: f"#review={name}&n={firsts[system] + row}")
+        return {"html": html, "left_out": left_out[:_LEFT_OUT_SHOWN], "failed": len(left_out)}
+
+    def export_comparison(self, name: str, kind: Literal["html", "json"]) -> Response:
+        comparison, _, _ = _compare(self.store.job(name))
+        if kind == "json":
+            return _download([encode(comparison.to_dict()) + b"\n"], "comparison.json")
+        page = sheet_start("Comparison") + comparison_html(comparison)
+        return _download([page.encode(errors="replace")], "comparison.html")
+
+
+def _compare(job: Job) -> tuple[Comparison, dict[str, int], list[str]]:
+    """The comparison, each system's number of rows, and a line for each row that could not be scored."""
+    if not job.info().comparable:
+        raise QEError("This job was made for review. Upload its files to Compare.")
+    entries: dict[str, list[Entry | None]] = {}
+    left_out = []
+    for result in job.results():
+        entries.setdefault(result.row.system, []).append(Entry.of(Scored(result.record, result.machine_marks)))
+        if result.failed:
+            left_out.append(f"{result.row.system}, line {result.record['line']}: {result.record['error']}")
+    return compare(entries), {system: len(rows) for system, rows in entries.items()}, left_out
+
+
+def _download(content: Iterable[bytes], title: str) -> Response:
+    headers = PRIVATE | {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(title, errors='replace')}"}
+    return StreamingResponse(content, headers=headers, media_type="application/octet-stream")

@@ -1,52 +1,74 @@
 """The whole page, its /assess endpoint, and the settings it is served with."""
 
+import json
 import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from pathlib import Path
 from typing import Any
 
 import gradio as gr
 from gradio.events import api
+from huggingface_hub.constants import ENDPOINT
 from starlette.middleware import Middleware
 
+from explainable_qe.annotation.marks import CATEGORIES
 from explainable_qe.estimator import Estimator
+from explainable_qe.formats.registry import input_titles
 from explainable_qe.records import Segment
+from explainable_qe.review.queue import MOST_LISTED
+from explainable_qe.text.languages import known_languages
 from explainable_qe.utils.errors import QEError
 from explainable_qe.views.sheet import STYLE
+from explainable_qe.views.text import element
+from explainable_qe.web import assets
 from explainable_qe.web.backend import Backend
+from explainable_qe.web.examples import EXAMPLES
 from explainable_qe.web.guard import RequestGuard
-from explainable_qe.web.hosting import Hosting
-from explainable_qe.web.inspect import build_inspect
+from explainable_qe.web.hosting import Hosting, in_space, on_zero_gpu
+from explainable_qe.web.inspect import Inspect
 from explainable_qe.web.jobs import Jobs
 
-_STATIC = Path(__file__).parent / "static"
-_SCRIPTS = ("inspect.js", "common.js", "upload.js", "outbox.js", "segment.js", "review.js", "compare.js")
 _API_CALLS, _SLOW_API_CALLS = 24, 8  # at once. Those with LIME or a fix may not fill the places that verdicts need
 _TABS_REMEMBERED = 500
-_HEADER = (
-    '<header class="qe qe-masthead"><h1>explainable-qe</h1>'
-    "<p>See where and why a machine translation is wrong, with no reference.</p></header>"
-)
+
+
+def _masthead(hosting: Hosting) -> str:
+    """It also carries what the scripts need to know of this server, so that they can draw at once."""
+    settings = {
+        "hosted": hosting.hosted,
+        "limits": hosting.limits.model_dump() | {"listed": MOST_LISTED},
+        "categories": CATEGORIES,
+        "languages": sorted(known_languages().items(), key=lambda each: each[1]),
+        "examples": EXAMPLES,
+        "input_formats": input_titles(),
+        "hub": ENDPOINT if in_space() else None,
+        "zero_gpu": on_zero_gpu(),
+    }
+    return element(
+        "header",
+        "<h1>explainable-qe</h1><p>See where and why a machine translation is wrong, with no reference.</p>"
+        + '<a class="qe-end" href="logout?all_session=false">Log out</a>' * bool(hosting.logins),
+        class_="qe qe-masthead",
+        data_settings=json.dumps(settings),
+    )
 
 
 class Server:
     def __init__(self, estimator: Estimator, hosting: Hosting) -> None:
-        self.backend, self.hosting = Backend(estimator), hosting
-        self.jobs, self._slow_calls = Jobs(self.backend, hosting), threading.Semaphore(_SLOW_API_CALLS)
         # Even with monitoring off, Gradio tabulates its last 10,000 events after each new one.
         os.environ.setdefault("GRADIO_ANALYTICS_MAX_EVENTS", "100")
         os.environ.setdefault("GRADIO_ANALYTICS_CACHE_FREQUENCY", "1000000")
         self.page = gr.Blocks(title="explainable-qe", analytics_enabled=False, delete_cache=(3600, 3600))
+        self.backend, self.hosting = Backend(estimator, self.page), hosting
+        self.inspect, self.jobs = Inspect(self.backend, hosting.limits.queue), Jobs(self.backend, hosting)
+        self._slow_calls = threading.Semaphore(_SLOW_API_CALLS)
         with self.page:
-            gr.HTML(_HEADER, apply_default_css=False)
+            gr.HTML(_masthead(hosting), apply_default_css=False)
             with gr.Tabs(elem_id="qe-tabs"):
-                with gr.Tab("Inspect", elem_id="qe-inspect"):
-                    build_inspect(self.backend)
-                for name in ("review", "compare"):
-                    with gr.Tab(name.capitalize(), elem_id=f"qe-{name}-tab"):
-                        gr.HTML(f'<qe-{name} class="qe"></qe-{name}>', apply_default_css=False)
+                for name in ("inspect", "review", "compare"):
+                    with gr.Tab(name.capitalize(), elem_id=f"qe-{name}-tab", render_children=True):
+                        gr.HTML(element(f"qe-{name}", class_="qe"), apply_default_css=False)
             api(self.assess, api_name="assess", concurrency_limit=_API_CALLS)
         self.page.queue(api_open=False, max_size=hosting.limits.queue)
 
@@ -85,7 +107,6 @@ class Server:
             font=["system-ui", "sans-serif"],
             font_mono=["ui-monospace", "monospace"],
         )
-        script = "\n".join((_STATIC / name).read_text(encoding="utf-8") for name in _SCRIPTS)
         _, address, _ = self.page.launch(
             server_name=self.hosting.host,
             server_port=port,
@@ -93,15 +114,19 @@ class Server:
             auth=self.hosting.logins or None,
             prevent_thread_lock=not block,
             theme=theme,
-            css_paths=[STYLE, _STATIC / "page.css", _STATIC / "review.css"],
-            head=f"<script>(() => {{{script}}})();</script>",
-            favicon_path=_STATIC / "icon.svg",
+            css_paths=[STYLE, *sorted(assets.STATIC.glob("*.css"))],
+            head=assets.LOADER,
+            favicon_path=assets.STATIC / "icon.svg",
             footer_links=["api"],
             run_history=False,
             enable_monitoring=False,
             state_session_capacity=_TABS_REMEMBERED,
             ssr_mode=False,
-            app_kwargs={"routes": self.jobs.router.routes, "middleware": [Middleware(RequestGuard, self.hosting)]},
+            app_kwargs={
+                "routes": [*assets.ROUTES, *self.inspect.router.routes, *self.jobs.router.routes],
+                "middleware": [Middleware(RequestGuard, self.hosting)],
+                "openapi_url": None,  # FastAPI's own, which asks for no login
+            },
         )
         return address
 

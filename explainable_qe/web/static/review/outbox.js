@@ -1,26 +1,17 @@
 // Reviews on their way to the server. Until it has one on disk, it also waits in the browser's storage.
 
-class Outbox {
+import { ask } from "../shared/api.js";
+import { browserStorage } from "../shared/storage.js";
+
+export class Outbox {
   // `onchange` is called whenever `pending`, `away` or `conflict` may have changed.
   constructor(job, onchange) {
     this.job = job;
     this.onchange = onchange;
     this.versions = new Map(); // the last that this tab saved, by segment
     this.pending = new Map();
-    this.prefix = `explainable-qe/${job}/`;
-    for (const key of this.stored((storage) => Object.keys(storage)) ?? []) {
-      if (key.startsWith(this.prefix)) this.pending.set(+key.slice(this.prefix.length), JSON.parse(localStorage[key]));
-    }
+    for (const n of browserStorage.keysUnder(`${job}/`)) this.pending.set(+n, browserStorage.get(`${job}/${n}`));
     this.flush();
-  }
-
-  // A frame on another site, or a full browser, may have no storage.
-  stored(use) {
-    try {
-      return use(localStorage);
-    } catch {
-      return null;
-    }
   }
 
   // `version` is that of the review that the reviewer saw.
@@ -33,7 +24,7 @@ class Outbox {
   keep(n, item) {
     if (item) this.pending.set(n, item);
     else this.pending.delete(n);
-    this.stored((storage) => (item ? storage.setItem(this.prefix + n, JSON.stringify(item)) : storage.removeItem(this.prefix + n)));
+    browserStorage.set(`${this.job}/${n}`, item);
   }
 
   flush() {
@@ -50,12 +41,13 @@ class Outbox {
     this.onchange();
     // One that was refused stays, with its message, and does not hold up the rest.
     const refused = new Set();
-    for (let next; (next = [...this.pending].find(([n, item]) => !item.fault && !refused.has(n))); ) {
-      const [n, item] = next;
+    for (;;) {
+      const [n, item] = [...this.pending].find(([n, item]) => !item.fault && !refused.has(n)) ?? [];
+      if (!item) break;
       // A save whose answer was lost may have been stored. Asking again tells its version.
       const review = item.unanswered ?? item.review;
       try {
-        const { version } = await ask("PUT", `/${this.job}/segments/${n}`, { review, version: item.version });
+        const { version } = await ask("PUT", `/jobs/${this.job}/segments/${n}`, { review, version: item.version });
         const latest = this.pending.get(n)?.review ?? review;
         this.versions.set(n, version);
         this.keep(n, latest === review ? null : { review: latest, version });
@@ -79,8 +71,8 @@ class Outbox {
     return [...this.pending].find(([, item]) => item.fault);
   }
 
-  // Settle a conflict: save ours over the given version, or with none, drop ours.
-  settle(n, version) {
+  // End a conflict: save ours over the given version, or with none, drop ours.
+  resolve(n, version) {
     this.keep(n, version == null ? null : { review: this.pending.get(n).review, version });
     return this.flush();
   }

@@ -1,0 +1,9 @@
+// The entry point. Gradio draws the frame and the tabs, and each tab holds one of these elements.
+
+import { InspectTab } from "./inspect/inspect.js";
+import { CompareTab } from "./jobs/compare.js";
+import { ReviewTab } from "./review/review.js";
+
+customElements.define("qe-inspect", InspectTab);
+customElements.define("qe-review", ReviewTab);
+customElements.define("qe-compare", CompareTab);
