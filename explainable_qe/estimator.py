@@ -11,6 +11,7 @@ from explainable_qe.annotation.spans import apply_thresholds
 from explainable_qe.components.catalog import Catalog, Models, read_catalog
 from explainable_qe.components.ensemble import ENSEMBLE, EVEN_ODDS, ModelOutputs
 from explainable_qe.components.levenshtein import Levenshtein
+from explainable_qe.components.merging import VariantOutputs
 from explainable_qe.components.runner import ComponentRunner
 from explainable_qe.components.transquest import TransQuest
 from explainable_qe.components.verdict import conclude
@@ -18,8 +19,9 @@ from explainable_qe.explanation.fixer import Fixer
 from explainable_qe.explanation.fixes import suggest
 from explainable_qe.modeling.batching import ahead, by_tokens
 from explainable_qe.modeling.hardware import PRECISIONS, choose_device
-from explainable_qe.records import Assessment, Failure, Pair, Segment
+from explainable_qe.records import Assessment, Chunk, Failure, Pair, Segment
 from explainable_qe.text.chunks import join_levels
+from explainable_qe.text.markup.variants import Variant, branch_variants, without_markup
 from explainable_qe.text.segments import to_pair
 from explainable_qe.utils.errors import QEError
 from explainable_qe.utils.limits import Limits
@@ -127,21 +129,34 @@ class Estimator:
     ) -> list[Assessment]:
         """Assess segments that are already split into words. A chunk is read once, and then kept in `known`."""
         known = {} if known is None else known
-        chunks = [[(chunk, chunk.of(pair)) for chunk in self.runner.cut(pair)] for _, pair in rows]
-        fresh = list(dict.fromkeys(part for row in chunks for _, part in row if all(part) and part not in known))
+        cuts = [self._cut(segment, pair) for segment, pair in rows]
+        parts = (chunk.of(variant.pair) for _, variants in cuts for variant, chunks in variants for chunk in chunks)
+        fresh = list(dict.fromkeys(part for part in parts if all(part) and part not in known))
         for part, outputs in zip(fresh, self.runner.map(self.runner.read, fresh), strict=True):
             known[part] = self._with_lime_values(part, outputs) if self.preset.lime else outputs
         return [
             conclude(
                 segment,
                 pair,
-                [(chunk, known.get(part)) for chunk, part in row],
+                given,
+                [
+                    VariantOutputs(variant, [(chunk, known.get(chunk.of(variant.pair))) for chunk in chunks])
+                    for variant, chunks in variants
+                ],
                 self.preset,
                 self.ensemble.measured_pairs,
                 self.signature,
             )
-            for (segment, pair), row in zip(rows, chunks, strict=True)
+            for (segment, pair), (given, variants) in zip(rows, cuts, strict=True)
         ]
+
+    def _cut(self, segment: Segment, pair: Pair) -> tuple[tuple[Chunk, ...], list[tuple[Variant, list[Chunk]]]]:
+        """The chunks of the pair as given, and the plain variants that the models read, each with its own chunks."""
+        whole = without_markup(pair)
+        chunks = self.runner.cut(whole.pair)
+        branches = branch_variants(pair, segment.source_language, segment.target_language)
+        variants = [(each, self.runner.cut(each.pair)) for each in branches] or [(whole, chunks)]
+        return whole.spread_chunks(chunks, pair), variants
 
     def explain(self, assessment: Assessment) -> Iterator[Explained]:
         """The assessment with transquest's values from LIME, sharper at each step. The verdict does not change."""

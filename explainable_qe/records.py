@@ -49,6 +49,7 @@ class Text:
 
     raw: str
     words: tuple[Offsets, ...]
+    stand_ins: tuple[str | None, ...] = ()  # if it has markup: what models read for each word, or None for itself
 
     def __len__(self) -> int:
         return len(self.words)
@@ -57,13 +58,26 @@ class Text:
     def tokens(self) -> tuple[str, ...]:
         return tuple(self.raw[start:end] for start, end in self.words)
 
+    @cached_property
+    def readable(self) -> tuple[str, ...]:
+        """The tokens as models read them: a stand-in for each placeholder, and "" for each tag."""
+        if not self.stand_ins:
+            return self.tokens
+        return tuple(
+            token if other is None else other for token, other in zip(self.tokens, self.stand_ins, strict=True)
+        )
+
+    def is_markup(self, word: int) -> bool:
+        return bool(self.stand_ins) and self.stand_ins[word] is not None
+
     def part(self, first: int, last: int) -> "Text":
         """The words from `first` up to `last`, as a text of their own."""
         words = self.words[first:last]
         if not words:
             return Text("", ())
         origin = words[0][0]
-        return Text(self.raw[origin : words[-1][1]], tuple((start - origin, end - origin) for start, end in words))
+        offsets = tuple((start - origin, end - origin) for start, end in words)
+        return Text(self.raw[origin : words[-1][1]], offsets, self.stand_ins[first:last])
 
     def overlapping(self, start: int, end: int) -> range:
         """The words that overlap the characters from `start` to `end`."""

@@ -2,48 +2,30 @@
 
 import math
 from collections.abc import Sequence
-
-import numpy as np
+from functools import partial
 
 from explainable_qe.annotation.errors import find_errors
 from explainable_qe.annotation.spans import apply_thresholds, overrule
 from explainable_qe.checks import run_checks
 from explainable_qe.components.ensemble import ModelOutputs, Preset
-from explainable_qe.records import Assessment, Chunk, Estimate, Floats, Levels, Pair, Segment
-from explainable_qe.text.chunks import join
+from explainable_qe.components.merging import VariantOutputs, merge_estimates, merge_links
+from explainable_qe.records import Assessment, Chunk, Estimate, Pair, Segment
 from explainable_qe.text.languages import base_code, detect
-
-ChunkOutputs = Sequence[tuple[Chunk, ModelOutputs | None]]
-"""A chunk with an empty side has no reading: it needs no model."""
-
-
-def unmatched(pair: Pair) -> Estimate:
-    """The rule for text with nothing on the other side: the lowest score, and all of it wrong."""
-    errors = Levels[Floats](*(np.ones(size) for size in pair.sizes))
-    errors.gaps[:] = not pair.translation.words
-    return Estimate(0.0, errors, errors)
 
 
 def conclude(
     segment: Segment,
     pair: Pair,
-    chunk_outputs: ChunkOutputs,
+    chunks: tuple[Chunk, ...],
+    outputs: Sequence[VariantOutputs],
     preset: Preset,
     measured_pairs: Sequence[str],
     signature: str,
 ) -> Assessment:
-    mixed = join([preset.mix(outputs) if outputs else unmatched(chunk.of(pair)) for chunk, outputs in chunk_outputs])
+    mixed, links = merge_estimates(pair, outputs, preset.mix), merge_links(outputs)
     components = {
-        name: join(
-            [outputs.estimates[name] if outputs else unmatched(chunk.of(pair)) for chunk, outputs in chunk_outputs]
-        )
-        for name in preset.component_thresholds
+        name: merge_estimates(pair, outputs, partial(_estimate_of, name)) for name in preset.component_thresholds
     }
-    links = [
-        (chunk.source[0] + source_word, chunk.translation[0] + word)
-        for chunk, outputs in chunk_outputs
-        for source_word, word in (outputs.links if outputs else ())
-    ]
     checks = run_checks(pair, segment.source_language, segment.target_language)
     found = find_errors(pair, mixed, links, checks, preset.marking)
     errors = overrule(pair, mixed.errors, checks)
@@ -58,7 +40,7 @@ def conclude(
     return Assessment(
         segment=segment,
         pair=pair,
-        chunks=tuple(chunk for chunk, _ in chunk_outputs),
+        chunks=chunks,
         source_language=source_language,
         target_language=target_language,
         verdict=Estimate(score, errors, major, categories=mixed.categories),
@@ -73,3 +55,7 @@ def conclude(
         measured=languages in measured_pairs,
         signature=signature,
     )
+
+
+def _estimate_of(component: str, outputs: ModelOutputs) -> Estimate:
+    return outputs.estimates[component]

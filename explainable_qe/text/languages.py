@@ -1,10 +1,11 @@
 """Detecting languages, and knowing when not to trust the answer."""
 
-from functools import cache
+from contextlib import suppress
+from functools import cache, lru_cache
 from typing import Any
 
 import regex
-from babel import Locale
+from babel import Locale, UnknownLocaleError
 from babel.core import get_global
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
@@ -53,6 +54,16 @@ def base_code(language: str) -> str:
     """The bare code: "de" for "de-CH", "DE", "deu" and "German"."""
     code = regex.split("[-_]", language.strip().lower())[0]
     return _other_names().get(code, code)
+
+
+@lru_cache(maxsize=256)
+def locale_of(language: str | None) -> Locale | None:
+    """CLDR's data for a tag such as "de-CH", or for its language alone, if CLDR has either."""
+    code, *subtags = regex.split("[-_]", (language or UNKNOWN).strip())
+    for parts in ([base_code(code), *subtags], [base_code(code)]) if code != UNKNOWN else ():
+        with suppress(ValueError, UnknownLocaleError):
+            return Locale.parse("_".join(parts))
+    return None
 
 
 def _prose(text: str) -> tuple[str, str]:

@@ -1,12 +1,13 @@
 """Splitting text into words, and spelling those words the one way that models read them."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import regex
 from icu4py.breakers import WordBreaker
 
 from explainable_qe.records import Offsets, Text
+from explainable_qe.text.markup.stand_ins import stand_ins
 
 _VISIBLE = regex.compile(r"[^\s\p{Cc}\p{Default_Ignorable_Code_Point}]")
 _INVISIBLE = regex.compile(r"[\s\p{Cc}[\p{Default_Ignorable_Code_Point}--[\u200c\u200d]]]", regex.V1)
@@ -21,16 +22,27 @@ _LETTER = regex.compile(r"[\p{L}\p{N}]")
 
 
 def split_words(raw: str, pretokenized: bool = False) -> Text:
-    """Words by Unicode's rules, with ICU's dictionaries for scripts without spaces. Punctuation counts as words."""
+    """Words by Unicode's rules, with ICU's dictionaries for scripts without spaces.
+
+    Each punctuation mark, tag and placeholder counts as a word.
+    """
     if pretokenized:
         return Text(raw, tuple(match.span() for match in regex.finditer(r"\S+", raw)))
-    words, start = [], 0
-    for piece in WordBreaker(raw, "und"):  # its own offsets are UTF-16, so count the pieces instead
+    words: dict[Offsets, str | None] = {}
+    done = 0
+    for start, end, stand_in in stand_ins(raw):
+        words |= dict.fromkeys(_word_offsets(raw, done, start)) | {(start, end): stand_in}
+        done = end
+    words |= dict.fromkeys(_word_offsets(raw, done, len(raw)))
+    return Text(raw, tuple(words), tuple(words.values()) if done else ())
+
+
+def _word_offsets(raw: str, start: int, end: int) -> Iterator[Offsets]:
+    for piece in WordBreaker(raw[start:end], "und"):  # its own offsets are UTF-16, so count the pieces instead
         if not is_blank(piece):
             # Unicode joins the narrow space of French punctuation to the word beside it.
-            words.append((start + len(piece) - len(piece.lstrip("\u202f")), start + len(piece.rstrip("\u202f"))))
+            yield start + len(piece) - len(piece.lstrip("\u202f")), start + len(piece.rstrip("\u202f"))
         start += len(piece)
-    return Text(raw, tuple(words))
 
 
 def is_blank(raw: str) -> bool:
@@ -47,13 +59,13 @@ def is_cjk(word: str) -> bool:
 
 
 def respell(text: Text) -> Text:
-    """The same words, composed, without invisible characters, and spaced as in print.
+    """The same words, composed, without invisible characters, with stand-ins for markup, and spaced as in print.
 
     Corpora are tokenised and users' text is not. Models read both through here, so they see one spelling.
     """
     raw, words, previous_end = "", list[Offsets](), 0
     in_quote = attach = False
-    for (start, end), token in zip(text.words, text.tokens, strict=True):
+    for (start, end), token in zip(text.words, text.readable, strict=True):
         word = unicodedata.normalize("NFC", _INVISIBLE.sub("", token)).translate(_PLAIN_MARKS)
         if len(word) > _LONGEST_WORD:  # no language has such words, and one must not fill the window
             word = word[: _LONGEST_WORD // 2] + word[-_LONGEST_WORD // 2 :]
@@ -80,7 +92,8 @@ def splice(text: Text, first: int, last: int, tokens: Sequence[str]) -> Text:
         raw += " " if space and raw else ""
         words.append((len(raw), len(raw) + len(token)))
         raw += token
-    return Text(raw, tuple(words))
+    kept = text.stand_ins
+    return Text(raw, tuple(words), kept and (*kept[:first], *[None] * len(tokens), *kept[last:]))
 
 
 def weighted_length(raw: str) -> int:

@@ -110,7 +110,7 @@ def _scan(raw: str) -> Iterator[Markup]:
         elif match["hash"] and depth:
             kind, name = "placeholder", "#"
         elif match["choice"]:
-            kind, depth = "choice", (depth + 1) | 1
+            kind, depth = "choice", depth | 1
         elif match["brace"] and depth:
             kind, depth = "end", depth - 1
         elif match["link"]:
