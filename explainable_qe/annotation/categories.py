@@ -35,6 +35,11 @@ def category_name(category: str) -> str:
     return _NAMES.get(category) or category.rpartition("/")[2].lower() or _NAMES[OTHER]
 
 
+def error_title(severity: str, category: str) -> str:
+    """Such as "Major omission"."""
+    return f"{severity.capitalize()} {category_name(category)}"
+
+
 def categorise(words: list[str], source_words: set[str], has_counterpart: bool, learned: Floats | None) -> str:
     """The category of one error's words.
 

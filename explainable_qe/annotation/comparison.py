@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from explainable_qe.annotation.marks import Mark, Scored
-from explainable_qe.records import Floats
+from explainable_qe.records import OTHER, Floats
 from explainable_qe.utils.errors import QEError
 from explainable_qe.utils.statistics import interval, resampled_sums
 
@@ -44,6 +44,7 @@ class System(NamedTuple):
     score: Interval
     major: int
     minor: int
+    categories: dict[str, dict[str, int]]  # for each, its errors by severity
 
 
 class Contrast(NamedTuple):
@@ -87,8 +88,13 @@ def compare(entries: Mapping[str, Sequence[Entry | None]]) -> Comparison:
     scores = {name: np.array([row[name].score for row in rows]) for name in entries}
     ranked = sorted(scores, key=lambda name: -scores[name].mean())
 
-    def count(name: str, severity: str) -> int:
-        return sum(mark.severity == severity for row in rows for mark in row[name].marks)
+    def system(name: str) -> System:
+        categories: dict[str, dict[str, int]] = {}
+        for mark in (mark for row in rows for mark in row[name].marks):
+            counts = categories.setdefault(mark.category or OTHER, {"major": 0, "minor": 0})
+            counts["major" if mark.is_major else "minor"] += 1
+        major, minor = (sum(counts[severity] for counts in categories.values()) for severity in ("major", "minor"))
+        return System(name, _interval(scores[name]), major, minor, categories)
 
     def contrast(better: str, worse: str) -> Contrast:
         gaps = scores[better] - scores[worse]
@@ -101,7 +107,7 @@ def compare(entries: Mapping[str, Sequence[Entry | None]]) -> Comparison:
     widest = [index for index in np.argsort(-spread, kind="stable")[:_SHOWN] if spread[index]]
     numbers = [number for number, row in enumerate(every_row) if all(row.values())]
     return Comparison(
-        [System(name, _interval(scores[name]), count(name, "major"), count(name, "minor")) for name in ranked],
+        [system(name) for name in ranked],
         [contrast(*both) for both in combinations(ranked, 2)],
         [rows[index] for index in widest],
         len(rows),

@@ -6,6 +6,8 @@ from typing import Any, Literal, NamedTuple
 from pydantic import Field, NonNegativeInt, model_validator
 
 from explainable_qe import records
+from explainable_qe.annotation.categories import error_title
+from explainable_qe.annotation.reasons import quoted
 from explainable_qe.records import OMISSION, Assessment, Failure, MarkedError, Severity, Side
 from explainable_qe.utils.settings import Settings
 
@@ -83,6 +85,15 @@ class Mark(Settings):
         kind = self.category if self.category not in ("", OMISSION) else "omission" if self.is_omission else "error"
         words = self.words(source, translation)
         return f"{self.severity} {kind}" + (f": {words}" if words else "")
+
+    def explain(self, source: str, translation: str) -> str:
+        """Its reason, or its words if it has none, as when a person added it. Then any comment."""
+        words = self.words(source, translation)
+        return " ".join(filter(None, [self.reason or (words and quoted(words)), self.comment]))
+
+    @property
+    def title(self) -> str:
+        return error_title(self.severity, self.category or (OMISSION if self.is_omission else ""))
 
 
 class Review(Settings):

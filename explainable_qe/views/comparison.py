@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from html import escape
 
 from explainable_qe.annotation.comparison import Comparison, Interval
-from explainable_qe.views.sheet import marked_html
+from explainable_qe.views.charts import categories_chart, means_chart
+from explainable_qe.views.sheet import marked_html, reasons_html
 from explainable_qe.views.text import element
 
 _SIGNIFICANT = 0.05
@@ -52,18 +53,24 @@ def comparison_html(comparison: Comparison, link: Callable[[str, int], str] | No
     def row(cells: Iterable[str], tag: str = "td") -> str:
         return element("tr", "".join(element(tag, escape(cell)) for cell in cells))
 
-    parts = [
+    parts = [means_chart(comparison.systems)]
+    parts += [
         element("div", element("table", row(header, "th") + "".join(map(row, rows))), class_="qe-table")
         for header, *rows in tables(comparison)
     ]
-    parts += [element("p", method(comparison), class_="qe-quiet"), element("h2", "Where they differ most")]
+    parts += [
+        element("p", method(comparison), class_="qe-quiet"),
+        categories_chart(comparison.systems),
+        element("h2", "Where they differ most"),
+    ]
     for index, entries in zip(comparison.difference_rows, comparison.differences, strict=True):
         first = next(iter(entries.values()))
         columns = "".join(
             element(
                 "div",
                 element("p", f"{element('b', str(round(entry.score)))} {label(name, index)}", class_="qe-score")
-                + marked_html(entry.translation, entry.marks, "translation"),
+                + marked_html(entry.translation, entry.marks, "translation")
+                + reasons_html(entry.marks, entry.source, entry.translation),
             )
             for name, entry in entries.items()
         )

@@ -5,7 +5,7 @@ from html import escape
 
 from explainable_qe.records import Assessment, Edit
 from explainable_qe.text.rewriting import apply_edits
-from explainable_qe.views.text import element
+from explainable_qe.views.text import direction, element
 
 
 def fix_html(assessment: Assessment) -> str:
@@ -21,7 +21,7 @@ def fix_html(assessment: Assessment) -> str:
     whole = element(
         "div",
         element("h3", f"Suggested fix · would score {round(score)}")
-        + element("p", _changes(raw, edits), class_="qe-text", dir="auto", lang=assessment.target_language),
+        + element("p", _changes(raw, edits), class_="qe-text", dir=direction(raw), lang=assessment.target_language),
     )
     parts = "".join(_part(assessment, edit) for edit in assessment.edits)
     return element(
@@ -55,4 +55,4 @@ def _part(assessment: Assessment, edit: Edit) -> str:
         data_text=edit.text,
     )
     content = element("span", f"Suggested: {action}. {subject} would score {round(edit.score)}.") + button
-    return element("qe-suggestion", content, data_evidence=f"qe-evidence-{edit.span}")
+    return element("qe-suggestion", content, data_evidence=f"qe-evidence-{assessment.spans[edit.span].error}")

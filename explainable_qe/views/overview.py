@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
+from explainable_qe.annotation.categories import category_name
 from explainable_qe.annotation.comparison import Entry
 from explainable_qe.annotation.marks import Mark
 from explainable_qe.views.text import element
@@ -24,6 +25,7 @@ class Tally:
     total: float = 0.0
     histogram: Counter[int] = field(default_factory=Counter)
     severities: Counter[str] = field(default_factory=Counter)
+    categories: Counter[str] = field(default_factory=Counter)
     checks: Counter[str] = field(default_factory=Counter)
     worst: list[Entry] = field(default_factory=list)
 
@@ -33,8 +35,9 @@ class Tally:
             return
         self.scored += 1
         self.total += record["score"]
-        self.histogram[min(int(record["score"] * BINS / 100), BINS - 1)] += 1
-        self.severities.update(mark.severity for mark in marks)
+        self.histogram[min(round(record["score"]) * BINS // 100, BINS - 1)] += 1
+        self.severities.update("major" if mark.is_major else "minor" for mark in marks)
+        self.categories.update(category_name(mark.category) for mark in marks if mark.category)
         self.checks.update({check["kind"].replace("_", " ") for check in record["checks"]})
         entry = Entry(record["id"], record["source"], record["translation"], record["score"], tuple(marks))
         self.worst = heapq.nsmallest(_WORST, [*self.worst, entry], key=lambda each: each.score)
@@ -45,8 +48,10 @@ class Tally:
             + (f"; {self.failed:,} not scored." if self.failed else "."),
             f"Errors marked: {self.severities['major']:,} major, {self.severities['minor']:,} minor.",
         ]
-        fired = ", ".join(f"{kind} {count:,}" for kind, count in self.checks.most_common())
-        return lines + [f"Rule checks: {fired}."] * bool(fired)
+        for title, counts in (("By category", self.categories), ("Rule checks", self.checks)):
+            if counts:
+                lines.append(f"{title}: {', '.join(f'{name} {count:,}' for name, count in counts.most_common())}.")
+        return lines
 
 
 def overview_html(tally: Tally) -> str:

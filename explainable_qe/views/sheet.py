@@ -6,7 +6,7 @@ from pathlib import Path
 
 from explainable_qe.annotation.marks import Mark, runs
 from explainable_qe.records import Side
-from explainable_qe.views.text import element
+from explainable_qe.views.text import direction, element, reason_item, reason_list
 
 STYLE = Path(__file__).parent / "text.css"
 
@@ -34,4 +34,9 @@ def marked_html(text: str, marks: Iterable[Mark], side: Side, language: str | No
         else escape(part)
         for part, severity in runs(text, marks, side)
     )
-    return element("p", "".join(parts), class_=f"qe-text qe-{side}", dir="auto", lang=language)
+    return element("p", "".join(parts), class_=f"qe-text qe-{side}", dir=direction(text), lang=language)
+
+
+def reasons_html(marks: Iterable[Mark], source: str, translation: str) -> str:
+    """A list of each mark's severity, category and reason."""
+    return reason_list(reason_item(mark.title, mark.explain(source, translation), mark.is_major) for mark in marks)

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from html import escape
 from typing import Literal
 
@@ -12,6 +12,7 @@ from explainable_qe.records import Assessment, Side, Text
 
 HEAT = "232, 104, 12"  # one hue, so that it reads the same with any colour vision
 STRONGEST_HEAT = 0.72  # the opacity at which text on it still meets WCAG AA, light and dark
+_QUOTATION = regex.compile(r"(?<=“)([^“”]+)(?=”)")
 _LETTERS, _TAG = regex.compile(r"\p{L}[\p{L}\p{M}]*"), regex.compile(r"<[^<>]*>|https?://\S+")
 
 
@@ -35,6 +36,22 @@ def direction(raw: str) -> Literal["ltr", "rtl"]:
     from_right = sum(unicodedata.bidirectional(word[0]) in ("R", "AL") for word in words)
     # Latin words are common inside such a text, and the reverse is rare.
     return "rtl" if words and from_right >= len(words) / 3 else "ltr"
+
+
+def reason_item(title: str, reason: str, is_major: bool) -> str:
+    """Each quotation is set apart, or one in Arabic would reorder the sentence around it."""
+    parts = (
+        element("bdi", escape(part)) if number % 2 else escape(part)
+        for number, part in enumerate(_QUOTATION.split(reason))
+    )
+    return element(
+        "li", f"{element('b', escape(title))} {''.join(parts)}", class_="qe-major" if is_major else "qe-minor"
+    )
+
+
+def reason_list(items: Iterable[str]) -> str:
+    content = "".join(items)
+    return content and element("ul", content, class_="qe-checks", aria_label="Reasons", dir="ltr", lang="en")
 
 
 def word_id(side: Side | Literal["gap"], index: int) -> str:

@@ -3,26 +3,25 @@
 from collections import Counter, defaultdict
 from html import escape
 
-from explainable_qe.annotation.categories import category_name
+from explainable_qe.annotation.categories import error_title
 from explainable_qe.annotation.spans import level_of
-from explainable_qe.records import Assessment, Estimate, Side, Span
+from explainable_qe.records import Assessment, Estimate, MarkedError, Side
 from explainable_qe.text.languages import language_name
-from explainable_qe.views.text import element, heat, running_text, word_id
+from explainable_qe.views.text import element, heat, reason_item, reason_list, running_text, word_id
 
-BANDS = ((80, "Looks sound"), (60, "Needs light editing"), (35, "Needs editing"), (15, "Needs heavy editing"))
+BANDS = ((80, "No errors found"), (60, "Needs light editing"), (35, "Needs editing"), (15, "Needs heavy editing"))
 
 
 def reading(assessment: Assessment) -> str:
     """The score in words. A marked error rules out the bands that would deny it."""
-    severities = {span.severity for span in assessment.spans}
+    severities = {error.severity for error in assessment.errors}
     bands = BANDS[2 if "major" in severities else 1 if severities else 0 :]
     words = next((words for least, words in bands if round(assessment.score) >= least), "Needs translating again")
-    return "Probably sound" if words == BANDS[1][1] and not (severities or assessment.checks) else words
+    return BANDS[0][1] if words == BANDS[1][1] and not (severities or assessment.checks) else words
 
 
 def verdict_html(assessment: Assessment, previous_score: float | None = None) -> str:
-    checks = "".join(element("li", escape(check.message)) for check in assessment.checks)
-    evidence = "".join(_evidence(assessment, number, span) for number, span in enumerate(assessment.spans))
+    evidence = "".join(_evidence(assessment, number, error) for number, error in enumerate(assessment.errors))
     return element(
         "section",
         _headline(assessment, previous_score)
@@ -30,7 +29,7 @@ def verdict_html(assessment: Assessment, previous_score: float | None = None) ->
         + _marked_text(assessment, "translation")
         + element("h3", f"Source · {escape(language_name(assessment.source_language))}")
         + _marked_text(assessment, "source")
-        + (element("ul", checks, class_="qe-checks", aria_label="Rule checks") if checks else "")
+        + _reasons(assessment)
         + element("div", evidence, aria_live="polite")
         + _footnotes(assessment),
         class_="qe qe-verdict",
@@ -41,7 +40,9 @@ def verdict_html(assessment: Assessment, previous_score: float | None = None) ->
 def _headline(assessment: Assessment, previous_score: float | None) -> str:
     counts = Counter(error.severity for error in assessment.errors)
     found = [f"{counts[kind]} {kind} error{'s' * (counts[kind] > 1)}" for kind in ("major", "minor") if counts[kind]]
-    summary = f"{' and '.join(found)} marked" if found else "No errors marked"
+    summary = f"{' and '.join(found)} marked" if found else ""
+    if not found and reading(assessment) != BANDS[0][1]:
+        summary = "No single word stands out as wrong"
     score, change = round(assessment.score), ""
     if previous_score is not None:
         points = score - round(previous_score)
@@ -50,21 +51,33 @@ def _headline(assessment: Assessment, previous_score: float | None) -> str:
     return element(
         "header",
         element("p", element("b", str(score)) + " / 100", class_="qe-score")
-        + element("div", element("h2", reading(assessment)) + element("p", summary, class_="qe-quiet"))
+        + element("div", element("h2", reading(assessment)) + (summary and element("p", summary, class_="qe-quiet")))
         + change,
         role="status",
     ) + element("div", element("span", style=f"width: {assessment.score:.1f}%"), class_="qe-meter", aria_hidden="true")
 
 
-def _title(assessment: Assessment, span: Span) -> tuple[str, str]:
-    """What kind of mark it is, and the words that it is about."""
-    about = span.text or (assessment.pair.source.raw[slice(*span.counterpart)] if span.counterpart else "")
-    return f"{span.severity.capitalize()} {category_name(span.category)}", about
+def _reasons(assessment: Assessment) -> str:
+    """Every error, and then the rules that fired without marking one."""
+    shown = {error.check for error in assessment.errors}
+    errors = (
+        reason_item(error_title(error.severity, error.category), error.reason, error.severity == "major")
+        for error in assessment.errors
+    )
+    notes = (reason_item("Note", check.message, False) for check in assessment.checks if check not in shown)
+    return reason_list([*errors, *notes])
+
+
+def _title(assessment: Assessment, error: MarkedError) -> tuple[str, str]:
+    """What kind of error it is, and the words that it is about."""
+    place = next((place for place in error.marked if not place.is_omission), error.source)
+    words = getattr(assessment.pair, place.side).raw[place.start : place.end] if place else ""
+    return error_title(error.severity, error.category), words
 
 
 def _marked_text(assessment: Assessment, side: Side) -> str:
     before, after = dict[int, str](), defaultdict[int, str](str)
-    for number, span in enumerate(assessment.spans):
+    for span in assessment.spans:
         if span.side != side:
             continue
         error, first = assessment.errors[span.error], span.places[0]
@@ -76,8 +89,8 @@ def _marked_text(assessment: Assessment, side: Side) -> str:
             role="button",
             tabindex=0,
             aria_expanded="false",
-            aria_controls=f"qe-evidence-{number}",
-            aria_label=": ".join(filter(None, _title(assessment, span))),
+            aria_controls=f"qe-evidence-{span.error}",
+            aria_label=": ".join(filter(None, _title(assessment, error))),
             data_word=word_id("gap", first) if span.is_omission else None,
             data_links=" ".join(tied),
         )
@@ -89,21 +102,24 @@ def _marked_text(assessment: Assessment, side: Side) -> str:
     return running_text(assessment, side, before=before, after=after)
 
 
-def _evidence(assessment: Assessment, number: int, span: Span) -> str:
-    error = assessment.errors[span.error]
-
+def _evidence(assessment: Assessment, number: int, error: MarkedError) -> str:
     def probability(estimate: Estimate) -> float:
         return max(float(estimate.errors[level_of(place)][place.places].max()) for place in error.marked)
 
-    lines = [("Rule: " if error.check else "") + escape(error.reason)]
-    values = {"ensemble": span.confidence} | {name: probability(each) for name, each in assessment.components.items()}
+    lines = []
+    if error.source and error.translation and not error.translation.is_omission:
+        source = assessment.pair.source.raw[error.source.start : error.source.end]
+        lines.append(f"In the source: {element('bdi', escape(source))}")
+    if error.check:
+        lines.append(f"Rule: {escape(error.check.message)}")
+    values = {"ensemble": error.confidence} | {name: probability(each) for name, each in assessment.components.items()}
     bars = "".join(
         element("dt", escape(name))
         + element("dd", element("span", style=f"width: {value:.0%}; background: {heat(1)}"), aria_hidden="true")
         + element("dd", f"{value:.0%}")
         for name, value in values.items()
     )
-    kind, words = _title(assessment, span)
+    kind, words = _title(assessment, error)
     return element(
         "div",
         element("h4", f"{kind}: {element('bdi', escape(words))}" if words else kind)
@@ -118,7 +134,7 @@ def _evidence(assessment: Assessment, number: int, span: Span) -> str:
 
 def _footnotes(assessment: Assessment) -> str:
     notes = []
-    if assessment.spans:
+    if assessment.errors:
         keys = [element("span", kind, class_=f"qe-key qe-{kind}") for kind in ("major", "minor")]
         keys += [element("span", class_="qe-key qe-caret qe-major") + "left out", "Select a mark to see the evidence."]
         notes.append(element("p", "".join(element("span", key) for key in keys), class_="qe-keys"))
