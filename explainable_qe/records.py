@@ -164,6 +164,7 @@ class Place(NamedTuple):
     start: int
     end: int
     severity: Severity | None = None
+    replacement: str | None = None  # the right text for a place in the translation, if the rule knows it
 
 
 @dataclass(frozen=True)

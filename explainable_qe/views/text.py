@@ -80,7 +80,8 @@ def running_text(
     parts, end = [after.get(0, "")], 0
     for index, ((start, stop), token) in enumerate(zip(text.words, text.tokens, strict=True)):
         name = word_id(side, index)
-        word = element("span", escape(token), data_word=name, data_links=" ".join(links[name]), **styles.get(index, {}))
+        content = element("span", escape(token), class_="qe-token") if text.is_markup(index) else escape(token)
+        word = element("span", content, data_word=name, data_links=" ".join(links[name]), **styles.get(index, {}))
         parts += [escape(text.raw[end:start]), before.get(index, ""), word, after.get(index + 1, "")]
         end = stop
     return element(

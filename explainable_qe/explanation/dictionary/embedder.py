@@ -15,6 +15,7 @@ from explainable_qe.modeling.encoders.layers import Layers
 from explainable_qe.modeling.hub import fetch_encoder
 from explainable_qe.modeling.tokenization import Layout, by_subword
 from explainable_qe.records import Text
+from explainable_qe.text.words import respell
 from explainable_qe.utils.scheduler import InferenceScheduler
 
 _CONTEXT_WORDS, _CONTEXT_CHARACTERS = 3, 60
@@ -35,8 +36,8 @@ class Phrase(NamedTuple):
         start = text.words[words.start][0] if words else text.gap_offset(words.start)
         return cls(
             text.raw[start : text.gap_offset(words.stop)],
-            text.part(max(words.start - _CONTEXT_WORDS, 0), words.start).raw[-_CONTEXT_CHARACTERS:],
-            text.part(words.stop, words.stop + _CONTEXT_WORDS).raw[:_CONTEXT_CHARACTERS],
+            respell(text.part(max(words.start - _CONTEXT_WORDS, 0), words.start)).raw[-_CONTEXT_CHARACTERS:],
+            respell(text.part(words.stop, words.stop + _CONTEXT_WORDS)).raw[:_CONTEXT_CHARACTERS],
         )
 
 
