@@ -79,7 +79,7 @@ class _Grouping:
             if not _severity(check):
                 continue
             group = _Group(check=check)
-            for side, start, end, severity in check.places:
+            for side, start, end, severity, _ in check.places:
                 words = getattr(self.pair, side).overlapping(start, end)
                 if side == "source":
                     group.counterpart += words

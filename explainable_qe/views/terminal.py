@@ -37,7 +37,7 @@ def print_summary(tally: Tally, out: TextIO) -> None:
 def print_comparison(comparison: Comparison, out: TextIO) -> None:
     console = Console(file=out, highlight=False, markup=False, emoji=False, width=None if out.isatty() else 200)
     for header, *rows in [*tables(comparison), _categories(comparison)]:
-        table = Table(*(Text(printable(cell)) for cell in header), box=None, pad_edge=False)
+        table = Table(*map(printable, header), box=None, pad_edge=False)
         for row in rows:
             table.add_row(*(Text(printable(cell), overflow="fold") for cell in row))
         console.print(table, "")
