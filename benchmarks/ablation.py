@@ -11,8 +11,9 @@ import torch
 
 from benchmarks.tools import print_row
 from explainable_qe.components.base import Batch, Model
-from explainable_qe.corpora import mlqe_pe, ntrex
 from explainable_qe.corpora.examples import Example, from_post_edit
+from explainable_qe.corpora.parallel import ntrex
+from explainable_qe.corpora.rated import mlqe_pe
 from explainable_qe.evaluation.metrics import explanation_scores
 from explainable_qe.modeling.batching import map_sorted
 from explainable_qe.modeling.encoders.loading import load_encoder
@@ -78,7 +79,7 @@ def main() -> None:
 def _figures(model: Model, dev: list[Example]) -> list[float]:
     with torch.no_grad():
         pairs, size = [example.pair for example in dev], model.encoder.tokenizer.size
-        found = map_sorted(lambda batch: model.estimate(Batch(batch, model.encoder)), pairs, size, 640)
+        found = map_sorted(lambda batch: Batch(batch).estimates(model), pairs, size, 640)
     words, gaps = (
         [(np.hstack([each.errors[level] for each in dev]), np.hstack([each.errors[level] for each in found]))]
         for level in (0, 1)

@@ -14,8 +14,8 @@ from typing import NamedTuple
 import httpx
 import psutil
 
-from explainable_qe.corpora import mlqe_pe, mqm
 from explainable_qe.corpora.files import read_table
+from explainable_qe.corpora.rated import mlqe_pe, mqm
 
 Texts = list[tuple[str, str]]
 PROGRAM = [sys.executable, "-m", "explainable_qe"]

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from explainable_qe import __version__
 from explainable_qe.annotation.spans import apply_thresholds
+from explainable_qe.components.base import ModelLoader
 from explainable_qe.components.catalog import Catalog, Models, read_catalog
 from explainable_qe.components.ensemble import ENSEMBLE, EVEN_ODDS, ModelOutputs
 from explainable_qe.components.levenshtein import Levenshtein
@@ -64,22 +65,29 @@ class Estimator:
     def __init__(
         self, catalog: Catalog, preset: str, device: str | None, max_characters: int, reference_lime: int | None
     ) -> None:
-        self.ensemble, path = catalog.ensemble, catalog.home / ENSEMBLE
-        if preset not in self.ensemble.presets:
-            known = ", ".join(self.ensemble.presets)
-            remedy = f"Choose from: {known}." if known else "Run `explainable-qe tune` on these models first."
-            raise QEError(f"{path} has no preset {preset!r}. {remedy}")
-        self.preset, self.max_characters = self.ensemble.presets[preset], max_characters
-        components = self.preset.components or self.ensemble.components
-        if self.preset.component_thresholds.keys() != components.keys():
-            raise QEError(f"The components in {path} have changed. Run `explainable-qe tune` again.")
-        self.runner = ComponentRunner(catalog, components, choose_device(device))
+        self.ensemble, self.preset, self.max_characters = catalog.ensemble, catalog.preset(preset), max_characters
+        if self.preset.component_thresholds.keys() != self.preset.components.keys():
+            raise QEError(
+                f"{preset} in {catalog.home / ENSEMBLE} is not fitted to its models. Run `explainable-qe tune`."
+            )
+        loader = ModelLoader(catalog.folder, choose_device(device))
+        self.runner = ComponentRunner(loader, self.preset, self.ensemble.proposer)
         self._reference_lime = reference_lime
         precision = next(name for name, kind in PRECISIONS.items() if kind == self.runner.aligner.precision)
-        weights = self.runner.fingerprint(self.preset)
+        weights = self.runner.fingerprint()
         self.signature = f"explainable-qe:{__version__}|preset:{preset}|weights:{weights}|precision:{precision}" + (
             f"|lime:reference-{reference_lime}" if reference_lime else ""
         )
+
+    @property
+    def can_explain(self) -> bool:
+        """Whether the preset has a component for LIME to explain."""
+        return self.runner.find(TransQuest) is not None
+
+    @property
+    def can_fix(self) -> bool:
+        """Whether the preset has a component that suggests fixes."""
+        return self.runner.find(Levenshtein) is not None
 
     def assess(
         self,
@@ -161,7 +169,7 @@ class Estimator:
     def explain(self, assessment: Assessment) -> Iterator[Explained]:
         """The assessment with transquest's values from LIME, sharper at each step. The verdict does not change."""
         transquest, pair, chunks = self._transquest, assessment.pair, assessment.chunks
-        one_pass = assessment.components["transquest"]
+        one_pass = assessment.components[TransQuest.name]
         parts = [chunk.select(one_pass.errors) for chunk in chunks]  # each gives way to LIME's as its turn comes
         explained = {chunk.of(pair): list[int]() for chunk in chunks if all(chunk.of(pair)) and not self.preset.lime}
         for index, chunk in enumerate(chunks):
@@ -175,8 +183,8 @@ class Estimator:
                 tags = apply_thresholds(estimate.errors, EVEN_ODDS)  # the tuned ones are for attention
                 latest = replace(
                     assessment,
-                    components=assessment.components | {"transquest": estimate},
-                    component_tags=assessment.component_tags | {"transquest": tags},
+                    components=assessment.components | {TransQuest.name: estimate},
+                    component_tags=assessment.component_tags | {TransQuest.name: tags},
                 )
                 yield Explained(latest, (count + step.done) / len(explained))
 
@@ -209,15 +217,15 @@ class Estimator:
 
     @cached_property
     def fixer(self) -> Fixer:
-        levenshtein = self.runner.components.get("levenshtein")
-        if not isinstance(levenshtein, Levenshtein):
+        levenshtein = self.runner.find(Levenshtein)
+        if not levenshtein:
             raise QEError("Fixes come from levenshtein, which this preset does not include. Use the default preset.")
         return Fixer(levenshtein.editor, levenshtein.own_proposer() or self.runner.proposer, self.runner.scheduler)
 
     @property
     def _transquest(self) -> TransQuest:
-        transquest = self.runner.components.get("transquest")
-        if not isinstance(transquest, TransQuest):
+        transquest = self.runner.find(TransQuest)
+        if not transquest:
             raise QEError("LIME explains transquest, which this preset does not include. Use the default preset.")
         return transquest
 
@@ -227,9 +235,9 @@ class Estimator:
 
     def _with_lime_values(self, pair: Pair, outputs: ModelOutputs) -> ModelOutputs:
         *_, step = self.lime.explain(pair)
-        score = outputs.estimates["transquest"].score
+        score = outputs.estimates[TransQuest.name].score
         estimate = self._transquest.from_lime(pair, score, step.words, step.source, outputs.links)
-        return outputs._replace(estimates=outputs.estimates | {"transquest": estimate})
+        return outputs._replace(estimates=outputs.estimates | {TransQuest.name: estimate})
 
     def _split(self, number: int, row: Segment | Failure, pretokenized: bool) -> SplitSegment | Failure:
         if isinstance(row, Failure):

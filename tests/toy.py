@@ -15,7 +15,7 @@ import transformers
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 from transformers import BertConfig, BertModel, PreTrainedTokenizerFast, XLMRobertaConfig, XLMRobertaForMaskedLM
 
-from explainable_qe.corpora import mlqe_pe
+from explainable_qe.corpora.rated import mlqe_pe
 
 WORDS = ["apple", "bread", "cloud", "drum", "eagle", "field", "glass", "horse", "iron", "judge", "knife", "lemon"]
 JUNK = ["zorp", "blick", "quux"]

@@ -33,7 +33,7 @@ def add_models(parser: argparse.ArgumentParser) -> None:
 
 
 def add_estimator(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--preset", default="default", help="default, umd2021 or jhu2021")
+    parser.add_argument("--preset", default="default", help="default, fast, umd2021 or jhu2021")
     add_models(parser)
     parser.add_argument("--regressor", metavar="DIR_OR_HUB_ID", help="a one-output classifier in transquest's place")
     parser.add_argument("--reference-lime", action="store_true", help="LIME as the shared task ran it (very slow)")

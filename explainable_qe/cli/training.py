@@ -12,7 +12,10 @@ from explainable_qe.utils.storage import protect_inputs, write_json, write_text
 if TYPE_CHECKING:
     from explainable_qe.training.recipe import DataSettings
 
-_SETS = ("eval4nlp", "mlqe-pe", "unseen", "mqm", "ntrex", "critical", "mqm-critical", "catastrophic", "refresd")
+_SETS = (
+    "everyday", "length", "critical", "ntrex", "mqm", "mqm-critical", "bio-mqm", "wmt24", "eval4nlp", "mlqe-pe",
+    "unseen", "catastrophic", "refresd",
+)  # fmt: skip
 _TRIPLET_RECIPES = ("src-mt-ref", "bt-rt-tgt", "src-rt-ft", "src-mt1-mt2", "mvppe")
 _DATA = "the folder that holds the public corpora"
 
@@ -28,6 +31,7 @@ def add_commands(commands: Commands) -> None:
     tune = commands.add_parser("tune", help="fit the ensemble's weights and thresholds on dev")
     tune.add_argument("recipe", nargs="?", default="ensemble", help="a TOML file that names the dev sets")
     tune.add_argument("--out", type=Path, metavar="DIR", help="for the ensemble (default: the one --models folder)")
+    tune.add_argument("--preset", action="append", help="one to fit; may be repeated (default: all)")
     tune.set_defaults(run=_tune)
     add_models(tune)
     for parser in (train, tune):
@@ -42,7 +46,7 @@ def add_commands(commands: Commands) -> None:
     evaluate.add_argument("--sets", nargs="+", choices=[*_SETS, "fixes"], default=_SETS, help="default: all but fixes")
     evaluate.add_argument("--rows", type=count, metavar="N", help="a seeded sample of each part (default: all)")
     evaluate.add_argument("--lime", action="store_true", help="explain transquest with LIME (slower)")
-    evaluate.add_argument("--out", type=Path, metavar="PATH", help="write the page here, and its plot beside it")
+    evaluate.add_argument("--out", type=Path, metavar="PATH", help="write the page here, and its plots beside it")
     evaluate.add_argument("--json", type=Path, metavar="PATH", help="also write every figure to this file")
     evaluate.set_defaults(run=_evaluate)
     add_estimator(evaluate)
@@ -92,23 +96,29 @@ def _tune(options: argparse.Namespace) -> None:
 
     from explainable_qe.training.tuning.tune import tune
 
-    tune(recipe, options.data, folders, out, options.device)
+    tune(recipe, options.data, folders, out, options.device, options.preset)
     note(f"Serve it with --models {out}.")
 
 
 def _evaluate(options: argparse.Namespace) -> None:
     from explainable_qe.evaluation.calibration import reliability_svg
-    from explainable_qe.evaluation.evaluate import evaluate, read_sets
+    from explainable_qe.evaluation.evaluate import evaluate
     from explainable_qe.evaluation.report import curves, format_report
+    from explainable_qe.evaluation.sets import read_sets
+    from explainable_qe.evaluation.summary import headlines, peers_svg
 
     sets = read_sets(options.data, options.sets, options.split, options.rows)
     evaluation = evaluate(load(options), sets, options.lime or bool(reference_samples(options)))
     if options.json:
         write_json(options.json, {"split": options.split} | evaluation)
     plot = options.out.with_suffix(".svg") if options.out and curves(evaluation) else None
-    page = format_report(evaluation, options.split, _command(options), plot and plot.name)
+    has_peers = any(each.peers for each in headlines(evaluation, options.split))
+    chart = options.out.with_name(f"{options.out.stem}-peers.svg") if options.out and has_peers else None
+    page = format_report(evaluation, options.split, _command(options), plot and plot.name, chart and chart.name)
     if plot:
         write_text(plot, reliability_svg(curves(evaluation)))
+    if chart:
+        write_text(chart, peers_svg(headlines(evaluation, options.split)))
     if options.out:
         write_text(options.out, page)
     else:

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from explainable_qe.components.ensemble import ENSEMBLE, Components, Ensemble, read_ensemble
+from explainable_qe.components.ensemble import ENSEMBLE, Ensemble, Preset, read_ensemble
+from explainable_qe.components.registry import component_type
+from explainable_qe.components.transquest import TransQuest
 from explainable_qe.modeling.hub import fetch_models
 from explainable_qe.modeling.weights import CONFIG, read_config
 from explainable_qe.utils.errors import QEError
@@ -20,6 +22,22 @@ class Catalog(NamedTuple):
 
     def folder(self, model: str) -> Path:
         return self.guests.get(model, self.home / model)
+
+    def folders(self) -> dict[str, Path]:
+        """Of every model that a preset names."""
+        return {
+            model: self.folder(model)
+            for preset in self.ensemble.presets.values()
+            for name, settings in preset.components.items()
+            for model in component_type(name).models_in(settings)
+        }
+
+    def preset(self, name: str) -> Preset:
+        if name not in self.ensemble.presets:
+            raise QEError(
+                f"{self.home / ENSEMBLE} has no preset {name!r}. Choose from: {', '.join(self.ensemble.presets)}."
+            )
+        return self.ensemble.presets[name]
 
 
 def read_catalog(models: Models, regressor: str | None = None) -> Catalog:
@@ -37,29 +55,19 @@ def read_catalog(models: Models, regressor: str | None = None) -> Catalog:
             name += "-own"
         guests[name] = model
         by_component[read_config(model).model.component].append(name)
-    stand_ins: dict[str, dict[str, Any]] = {}
-    for component, names in by_component.items():
-        if component != "levenshtein" and len(names) > 1:
-            raise QEError(
-                f"{' and '.join(names)} are all {component} models. Give one; only levenshtein mixes several."
-            )
-        stand_ins[component] = (
-            {"models": dict.fromkeys(names, 1)} if component == "levenshtein" else {"model": names[0]}
-        )
+    stand_ins = {name: component_type(name).settings_for(names) for name, names in by_component.items()}
     if regressor:
-        stand_ins["transquest"] = {"classifier": regressor}
+        stand_ins[TransQuest.name] = {"classifier": regressor}
 
-    def swap(components: Components | None) -> Components | None:
-        return components and {name: stand_ins.get(name, settings) for name, settings in components.items()}
+    def swap(preset: Preset) -> Preset:
+        components = {name: stand_ins.get(name, settings) for name, settings in preset.components.items()}
+        preset = preset.model_copy(update={"components": components})
+        # Someone else's regressor has a scale of its own, which no weight of ours was fitted to.
+        return preset.unfitted() if regressor and TransQuest.name in components else preset
 
     ensemble = read_ensemble(home)
-    presets = {
-        name: preset.model_copy(update={"components": swap(preset.components)})
-        for name, preset in ensemble.presets.items()
-    }
-    return Catalog(
-        ensemble.model_copy(update={"components": swap(ensemble.components), "presets": presets}), home, guests
-    )
+    presets = {name: swap(preset) for name, preset in ensemble.presets.items()}
+    return Catalog(ensemble.model_copy(update={"presets": presets}), home, guests)
 
 
 def _models_in(folder: Path) -> list[Path]:

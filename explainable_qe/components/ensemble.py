@@ -1,6 +1,6 @@
 """Mixing the components' estimates into one verdict, by the weights in ensemble.json."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -9,15 +9,16 @@ from numpy.typing import ArrayLike
 from pydantic import Field, StringConstraints
 
 from explainable_qe.annotation.spans import Marking
+from explainable_qe.modeling.migrations import ENSEMBLE_MIGRATIONS, read_migrated
+from explainable_qe.modeling.settings import XLM_R, EncoderSettings
 from explainable_qe.records import Estimate, Floats, Levels, Offsets
 from explainable_qe.utils.settings import Settings, validate
-from explainable_qe.utils.storage import read_versioned
 
 ENSEMBLE = "ensemble.json"
 EVEN_ODDS = Levels(0.5, 0.5, 0.5)
 Signals = dict[str, Floats]
 Components = dict[Annotated[str, StringConstraints(pattern=r"^[a-z_]+$")], dict[str, Any]]
-"""Each component is named after its module, and reads its own settings."""
+"""Each component reads its own settings."""
 
 
 def logit(probability: ArrayLike) -> Floats:
@@ -48,35 +49,45 @@ class ModelOutputs(NamedTuple):
 
 
 class Preset(Settings):
-    """Without `errors`, `major` and `score`, the verdict is the components' plain mean."""
+    """The models behind a verdict, and how they combine. Without `errors`, `major` and `score`, by a plain mean."""
 
-    components: Components | None = None  # in place of the ensemble's own
+    aligner: EncoderSettings
+    components: Components
+    fit: Literal["mix", "thresholds", "nothing"] = "mix"  # how much of it `tune` chooses
     lime: bool = False  # whether the verdict needs LIME's values
     errors: Levels[Mix] | None = None
     major: Levels[Mix] | None = None
     score: Mix | None = None
-    thresholds: Levels[float]
+    thresholds: Levels[float] = EVEN_ODDS
     pair_thresholds: dict[str, Levels[float]] = Field(default_factory=dict)
-    component_thresholds: dict[str, Levels[float]]
-    marking: Marking
+    component_thresholds: dict[str, Levels[float]] = Field(default_factory=dict)  # empty until `tune` has run
+    marking: Marking = Marking(minor=EVEN_ODDS, major=EVEN_ODDS)
+
+    def unfitted(self) -> "Preset":
+        """The plain mean of the same components, where even odds make a tag or a mark."""
+        thresholds = dict.fromkeys(self.components, EVEN_ODDS)
+        return Preset(
+            aligner=self.aligner,
+            components=self.components,
+            fit=self.fit,
+            lime=self.lime,
+            component_thresholds=thresholds,
+        )
 
     def mix(self, outputs: ModelOutputs) -> Estimate:
         if not (self.errors and self.major and self.score):
             return plain_mean(list(outputs.estimates.values()))
         signals = place_signals(outputs)
         errors, major = (apply_mixes(mixes, signals) for mixes in (self.errors, self.major))
-        return Estimate(100 * float(self.score(sentence_signals(outputs, errors, major))), errors, major)
+        score = 100 * float(self.score(sentence_signals(outputs, errors, major)))
+        return Estimate(score, errors, major, categories=mean_categories(outputs.estimates.values()))
 
 
 class Ensemble(Settings):
-    """`tune` writes the presets."""
-
-    format_version: Literal[1] = 1
-    aligner: dict[str, Any]
-    proposer: dict[str, Any] | None = None
-    components: Components
+    format_version: Literal[2] = 2
+    proposer: EncoderSettings = XLM_R
     measured_pairs: tuple[str, ...] = ()
-    presets: dict[str, Preset] = Field(default_factory=dict)
+    presets: dict[str, Preset]
 
 
 def plain_mean(estimates: list[Estimate]) -> Estimate:
@@ -91,11 +102,18 @@ def plain_mean(estimates: list[Estimate]) -> Estimate:
 
     errors = Levels(mean(0), mean(1), mean(2))
     major = Levels(*(np.minimum(*both) for both in zip(errors, tagger.major, strict=True)))
-    return Estimate(float(np.mean([each.score for each in estimates])), errors, major)
+    return Estimate(
+        float(np.mean([each.score for each in estimates])), errors, major, categories=mean_categories(estimates)
+    )
+
+
+def mean_categories(estimates: Iterable[Estimate]) -> Floats | None:
+    known = [each.categories for each in estimates if each.categories is not None]
+    return np.mean(known, 0) if known else None
 
 
 def read_ensemble(folder: Path) -> Ensemble:
-    return validate(Ensemble, read_versioned(folder / ENSEMBLE, 1), folder / ENSEMBLE)
+    return validate(Ensemble, read_migrated(folder / ENSEMBLE, ENSEMBLE_MIGRATIONS), folder / ENSEMBLE)
 
 
 def apply_mixes(mixes: Levels[Mix], signals: Levels[Signals]) -> Levels[Floats]:

@@ -6,20 +6,34 @@ from typing import Any
 import numpy as np
 from pydantic import Field, PositiveFloat
 
-from explainable_qe.components.base import Batch, Model, ModelLoader
+from explainable_qe.components.base import Batch, Component, Model, ModelLoader
+from explainable_qe.components.ensemble import mean_categories
 from explainable_qe.modeling.proposer import Proposer
-from explainable_qe.records import Estimate, Floats, Levels
-from explainable_qe.utils.settings import Settings, validate
+from explainable_qe.records import Estimate, Floats, Levels, Offsets, Pair
+from explainable_qe.utils.settings import Settings
 
 
 class LevenshteinSettings(Settings):
     models: dict[str, PositiveFloat] = Field(min_length=1)  # each folder's weight
+    major: dict[str, PositiveFloat] | None = None  # their weights for major errors, where those differ
 
 
-class Levenshtein:
-    def __init__(self, loader: ModelLoader, settings: LevenshteinSettings) -> None:
-        self.settings = settings
-        self.models = [loader.model(name, "levenshtein") for name in settings.models]
+class Levenshtein(Component):
+    name = "levenshtein"
+    edits = True
+    settings_type = LevenshteinSettings
+    settings: LevenshteinSettings
+
+    @classmethod
+    def settings_for(cls, models: Sequence[str]) -> dict[str, Any]:
+        return {"models": dict.fromkeys(models, 1)}
+
+    @classmethod
+    def models_in(cls, settings: dict[str, Any]) -> list[str]:
+        return list(settings["models"])
+
+    def load(self, loader: ModelLoader) -> None:
+        self.models = [loader.model(name, self.name) for name in self.settings.models]
 
     @property
     def editor(self) -> Model:
@@ -30,24 +44,19 @@ class Levenshtein:
     def own_proposer(self) -> Proposer | None:
         return Proposer(*self.editor) if self.editor.network.filler else None
 
-    def opinions(self, batch: Batch) -> list[tuple[Estimate, ...]]:
-        """For each pair, every model's estimate."""
-        return list(zip(*(model.estimate(batch) for model in self.models), strict=True))
+    def observe(self, batch: Batch) -> list[tuple[Estimate, ...]]:
+        return list(zip(*map(batch.estimates, self.models), strict=True))
 
-    def estimate(self, batch: Batch) -> list[Estimate]:
-        return [blend(opinions, list(self.settings.models.values())) for opinions in self.opinions(batch)]
+    def estimate(self, observed: Sequence[Estimate], pair: Pair, links: Sequence[Offsets]) -> Estimate:
+        weights, major_weights = self.settings.models, self.settings.major or self.settings.models
 
+        def mean(values: list[Levels[Floats]], by_model: dict[str, float]) -> Levels[Floats]:
+            shares = np.array([by_model[name] for name in weights]) / sum(by_model.values())
+            return Levels(*(shares @ np.stack(level) for level in zip(*values, strict=True)))
 
-def blend(opinions: Sequence[Estimate], weights: Sequence[float]) -> Estimate:
-    def mean(values: list[Levels[Floats]]) -> Levels[Floats]:
-        return Levels(*(np.average(level, axis=0, weights=weights) for level in zip(*values, strict=True)))
-
-    return Estimate(
-        float(np.average([each.score for each in opinions], weights=weights)),
-        mean([each.errors for each in opinions]),
-        mean([each.major for each in opinions if each.major]),
-    )
-
-
-def load(loader: ModelLoader, settings: dict[str, Any]) -> Levenshtein:
-    return Levenshtein(loader, validate(LevenshteinSettings, settings, "levenshtein in ensemble.json"))
+        return Estimate(
+            float(np.average([each.score for each in observed], weights=[*weights.values()])),
+            mean([each.errors for each in observed], weights),
+            mean([each.major or each.errors for each in observed], major_weights),
+            categories=mean_categories(observed),
+        )

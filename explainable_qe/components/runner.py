@@ -1,66 +1,68 @@
-"""All the components of one models folder, reading pairs together."""
+"""The components of one preset, reading pairs together."""
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from importlib import import_module
-from importlib.util import find_spec
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import torch
 from safetensors.torch import load_file
 
 from explainable_qe.components.base import Batch, Component, ModelLoader
-from explainable_qe.components.catalog import Catalog
-from explainable_qe.components.ensemble import ENSEMBLE, Components, ModelOutputs, Preset
+from explainable_qe.components.ensemble import ENSEMBLE, ModelOutputs, Preset
+from explainable_qe.components.registry import component_type
 from explainable_qe.modeling.alignment import Alignment, embed
 from explainable_qe.modeling.batching import map_sorted
 from explainable_qe.modeling.encoders.loading import load_encoder
 from explainable_qe.modeling.proposer import Proposer
-from explainable_qe.modeling.settings import XLM_R, EncoderSettings
-from explainable_qe.modeling.weights import WEIGHTS
-from explainable_qe.records import Chunk, Estimate, Floats, Levels, Pair, Text
+from explainable_qe.modeling.settings import EncoderSettings
+from explainable_qe.modeling.weights import WEIGHTS, read_config
+from explainable_qe.records import Chunk, Floats, Levels, Pair, Text
 from explainable_qe.text.chunks import cut
-from explainable_qe.utils.errors import QEError
 from explainable_qe.utils.scheduler import InferenceScheduler
 from explainable_qe.utils.settings import validate
 
 T = TypeVar("T")
 
 
+class Observation(NamedTuple):
+    """What each component's models say about one pair, before anything that `tune` chooses."""
+
+    pair: Pair
+    observed: dict[str, Any]
+    alignment: Alignment
+
+
 class ComponentRunner:
-    def __init__(self, catalog: Catalog, components: Components, device: torch.device) -> None:
-        self.loader, self.ensemble = ModelLoader(catalog, device), catalog.ensemble
+    def __init__(self, loader: ModelLoader, preset: Preset, proposer: EncoderSettings) -> None:
+        self.loader, self.preset, self._proposer = loader, preset, proposer
         self.components: dict[str, Component] = {}
-        for name, settings in components.items():
-            module = f"{__package__}.{name}"
-            if not (find_spec(module) and hasattr(import_module(module), "load")):
-                raise QEError(
-                    f"{catalog.home / ENSEMBLE} lists the component {name}, which this version does not have."
-                )
-            self.components[name] = import_module(module).load(self.loader, settings)
-        self.aligner = self.loader.encoder(validate(EncoderSettings, self.ensemble.aligner, f"aligner in {ENSEMBLE}"))
+        for name, settings in preset.components.items():
+            kind = component_type(name)
+            self.components[name] = kind(loader, validate(kind.settings_type, settings, f"{name} in {ENSEMBLE}"))
+        self.aligner = loader.encoder(preset.aligner)
         self.scheduler = InferenceScheduler()
+
+    def find(self, kind: type[T]) -> T | None:
+        """The preset's component of this class, if it has one."""
+        return next((each for each in self.components.values() if isinstance(each, kind)), None)
 
     @cached_property
     def proposer(self) -> Proposer:
-        """Only LIME and fixes need it. It stays off the shelf, so that loading it changes no pair's chunks."""
-        settings = validate(EncoderSettings, self.ensemble.proposer or XLM_R, f"proposer in {ENSEMBLE}")
-        return Proposer(self.loader.encoders.get(settings) or load_encoder(settings, self.loader.device))
+        """Only LIME and fixes need it. The loader is not told, so that loading it changes no pair's chunks."""
+        return Proposer(self.loader.encoders.get(self._proposer) or load_encoder(self._proposer, self.loader.device))
 
-    def fingerprint(self, preset: Preset) -> str:
-        """Of all that a preset's results depend on."""
-        used = {"aligner": True, "proposer": True, "components": preset.components is None}
-        settings = self.ensemble.model_dump_json(include={name for name, is_used in used.items() if is_used})
-        digest = hashlib.sha256((settings + preset.model_dump_json()).encode())
-        for folder in self.loader.loaded.values():
-            digest.update((folder / WEIGHTS).read_bytes())
+    def fingerprint(self) -> str:
+        """Of all that the preset's results depend on."""
+        digest = hashlib.sha256((self._proposer.model_dump_json() + self.preset.model_dump_json()).encode())
+        for folder in map(self.loader.folder_of, self.loader.models):
+            digest.update(read_config(folder).model.model_dump_json().encode() + (folder / WEIGHTS).read_bytes())
         return digest.hexdigest()[:10]
 
     def parameters(self) -> int:
         """Counted in the files: the encoders whole, and each model's adapter and heads."""
-        files = [folder / WEIGHTS for folder in self.loader.loaded.values()]
+        files = [self.loader.folder_of(name) / WEIGHTS for name in self.loader.models]
         own = sum(tensor.numel() for file in files for tensor in load_file(file).values())
         return own + sum(encoder.parameters for encoder in self.loader.encoders.values())
 
@@ -78,17 +80,21 @@ class ComponentRunner:
 
         def run(batch: list[Pair]) -> list[T]:
             with self.scheduler.take(), torch.inference_mode():
-                return list(work(Batch(batch, self.aligner)))
+                return list(work(Batch(batch)))
 
         return map_sorted(run, pairs, self.aligner.tokenizer.size, self.aligner.batch_tokens)
 
+    def observe(self, batch: Batch) -> list[Observation]:
+        columns = {name: component.observe(batch) for name, component in self.components.items()}
+        return [
+            Observation(batch.pairs[row], {name: column[row] for name, column in columns.items()}, alignment)
+            for row, alignment in enumerate(batch.alignments(self.aligner))
+        ]
+
+    def outputs(self, observation: Observation) -> ModelOutputs:
+        pair, observed, (links, cosines) = observation
+        estimates = {name: each.estimate(observed[name], pair, links) for name, each in self.components.items()}
+        return ModelOutputs(estimates, links, Levels(cosines.max(0), np.zeros(0), cosines.max(1)))
+
     def read(self, batch: Batch) -> Iterator[ModelOutputs]:
-        estimates = {name: component.estimate(batch) for name, component in self.components.items()}
-        for row, alignment in enumerate(batch.alignments):
-            yield model_outputs({name: each[row] for name, each in estimates.items()}, alignment)
-
-
-def model_outputs(estimates: dict[str, Estimate], alignment: Alignment) -> ModelOutputs:
-    return ModelOutputs(
-        estimates, alignment.links, Levels(alignment.cosines.max(0), np.zeros(0), alignment.cosines.max(1))
-    )
+        return map(self.outputs, self.observe(batch))

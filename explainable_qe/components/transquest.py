@@ -1,19 +1,19 @@
 """transquest: a sentence regressor that never saw a word label, explained in the same pass by its attention."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import torch
 
 from explainable_qe.annotation.gaps import expected_gaps
-from explainable_qe.components.base import Batch, Model, ModelLoader
+from explainable_qe.components.base import Batch, Component, Model, ModelLoader
 from explainable_qe.components.ensemble import Mix, Signals, logit
 from explainable_qe.modeling.classifier import Classifier
 from explainable_qe.modeling.predictions import scores
 from explainable_qe.modeling.tokenization import pool
 from explainable_qe.records import Estimate, Floats, Levels, Offsets, Pair
-from explainable_qe.utils.settings import Settings, validate
+from explainable_qe.utils.settings import Settings
 
 
 class Readout(Settings):
@@ -70,19 +70,27 @@ def _attention(score: float, source: torch.Tensor, words: torch.Tensor) -> Atten
     return Attention(score, *(side - side.mean(0) for side in logs))
 
 
-class TransQuest:
-    def __init__(self, loader: ModelLoader, settings: TransQuestSettings) -> None:
-        self.settings = settings
+class TransQuest(Component):
+    name = "transquest"
+    human_labels = "sentences"
+    tags = False
+    settings_type = TransQuestSettings
+    settings: TransQuestSettings
+
+    def load(self, loader: ModelLoader) -> None:
+        settings = self.settings
         self.regressor: Trained | StandIn
         if settings.classifier:
             self.regressor = StandIn(Classifier(settings.classifier, loader.device))
             loader.windows.append(self.regressor.classifier.fits)
         else:
-            self.regressor = Trained(loader.model(settings.model, "transquest"))
+            self.regressor = Trained(loader.model(settings.model, self.name))
 
-    def estimate(self, batch: Batch) -> list[Estimate]:
-        each = zip(batch.pairs, self.regressor.attention(batch), batch.alignments, strict=True)
-        return [explain(pair, attention, alignment.links, self.settings) for pair, attention, alignment in each]
+    def observe(self, batch: Batch) -> list[Attention]:
+        return self.regressor.attention(batch)
+
+    def estimate(self, observed: Attention, pair: Pair, links: Sequence[Offsets]) -> Estimate:
+        return explain(pair, observed, links, self.settings)
 
     def from_lime(self, pair: Pair, score: float, words: Floats, source: Floats, links: Sequence[Offsets]) -> Estimate:
         gaps = self.settings.gaps(gap_signals(pair, source, links))
@@ -110,7 +118,3 @@ def explain(pair: Pair, attention: Attention, links: Sequence[Offsets], settings
     return Estimate(
         attention.score, Levels(words, settings.gaps(gap_signals(pair, source, links)), source), explainer="attention"
     )
-
-
-def load(loader: ModelLoader, settings: dict[str, Any]) -> TransQuest:
-    return TransQuest(loader, validate(TransQuestSettings, settings, "transquest in ensemble.json"))

@@ -3,10 +3,12 @@
 import math
 import random
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from explainable_qe.records import Floats, Levels, Pair, T, Text
+from explainable_qe.annotation.marks import PENALTIES
+from explainable_qe.records import Floats, Levels, Pair, Severity, T, Text
 from explainable_qe.text.edits import Edits, word_edits
 
 CLEAN_QUALITY = 95.0
@@ -27,6 +29,8 @@ class Example:
     missing: tuple[tuple[int, str], ...] = ()  # gaps, with the text that belongs in them
     post_edit: Text | None = None
     rank: int = 0  # among the variants of one seed, 0 is the best
+    categories: tuple[tuple[int, str], ...] = ()  # wrong words of the translation, with their MQM category
+    entailment: Floats | None = None  # an unadapted entailment model's three logits in each direction
     imitate: bool = False  # a sound pair to learn translation from
 
 
@@ -36,6 +40,24 @@ Group = list[Example]
 
 def constant_labels(pair: Pair, value: float) -> Levels[Floats]:
     return Levels(*(np.full(size, value, dtype=np.float32) for size in pair.sizes))
+
+
+def unlabelled(pair: Pair, languages: str, **labels: Any) -> Example:
+    """One with no labels on its words or gaps."""
+    return Example(pair, languages, constant_labels(pair, np.nan), constant_labels(pair, np.nan), **labels)
+
+
+def sound(pair: Pair, languages: str) -> Example:
+    return Example(pair, languages, constant_labels(pair, 0), constant_labels(pair, 0), CLEAN_QUALITY)
+
+
+def with_one_error(pair: Pair, languages: str, errors: Levels[Floats], severity: Severity, category: str) -> Example:
+    """A major error also costs the share of the sentence that it covers."""
+    wrong = max(np.nansum(level) / len(level) for level in (errors.words, errors.source))
+    quality = quality_from_penalty(PENALTIES[severity]) * (1 - float(wrong) if severity == "major" else 1)
+    major = errors if severity == "major" else Levels(*(level * 0 for level in errors))
+    categories = tuple((word, category) for word in np.flatnonzero(errors.words == 1).tolist())
+    return Example(pair, languages, errors, major, quality, rank=1, categories=categories)
 
 
 def missing_text(edits: Edits, post_edit: Text) -> tuple[tuple[int, str], ...]:

@@ -1,63 +1,24 @@
 """`evaluate`: the ensemble and each component against human labels, by the same path that users take."""
 
-import random
-from collections.abc import Callable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from explainable_qe.corpora import critical, eval4nlp, mlqe_pe, mqm, ntrex, refresd
-from explainable_qe.corpora.examples import Example, constant_labels, sample
+from explainable_qe.corpora.contrastive.contrast import Contrast
 from explainable_qe.estimator import Estimator
 from explainable_qe.evaluation import calibration, figures
 from explainable_qe.evaluation.figures import ENSEMBLE, Figures
+from explainable_qe.evaluation.length import length_figures
+from explainable_qe.evaluation.sets import Sets
 from explainable_qe.records import Assessment, Pair, Segment
-from explainable_qe.text.words import split_words
 from explainable_qe.utils.progress import track
 from explainable_qe.utils.statistics import interval
 
-Sets = dict[str, dict[str, list[Any]]]
 MEAN = "mean"
-_CHUNK = 128
-_CATASTROPHIC_ROWS = 300  # a pair: enough for a check
-_CALIBRATED = ("mlqe-pe", "mqm", "unseen")
-
-
-def read_sets(data: Path, names: Sequence[str], split: str, rows: int | None) -> Sets:
-    """REFreSD is never chosen on, so only "test" has it. Both splits read the one set of catastrophic errors."""
-    readers: dict[str, Callable[[], dict[str, list[Any]]]] = {
-        "eval4nlp": lambda: {pair: eval4nlp.read(data, pair, split) for pair in eval4nlp.PAIRS[split]},
-        "mlqe-pe": lambda: {pair: mlqe_pe.read(data, pair, split) for pair in mlqe_pe.PAIRS},
-        "unseen": lambda: {pair: mlqe_pe.read_unseen(data, pair, split) for pair in mlqe_pe.UNSEEN_PAIRS},
-        "mqm": lambda: {pair: [rated.whole() for rated in mqm.read(data, pair, split)] for pair in mqm.PAIRS},
-        "ntrex": lambda: _sound_translations(data, split),
-        "critical": lambda: dict(critical.read(data, split)),
-        "mqm-critical": lambda: {"en-de and zh-en": critical.read_mqm(data, split)},
-        "catastrophic": lambda: {
-            pair: mlqe_pe.read_catastrophic(data, pair)[:_CATASTROPHIC_ROWS] for pair in mlqe_pe.CATASTROPHIC_PAIRS
-        },
-        "refresd": lambda: {"en-fr": refresd.read(data)} if split == "test" else {},
-        "fixes": lambda: {
-            "all seven pairs": [row for pair in mlqe_pe.PAIRS for row in mlqe_pe.read(data, pair, split)]
-        },
-    }
-    return {
-        name: {pair: sample(examples, rows, random.Random(0)) for pair, examples in readers[name]().items()}
-        for name in names
-    }
-
-
-def _sound_translations(data: Path, split: str) -> dict[str, list[Example]]:
-    """Each line once from English and once into it, the other language taking turns."""
-    texts, others = ntrex.read(data, set(ntrex.LANGUAGES), split), ntrex.LANGUAGES[1:]
-    sets: dict[str, list[Example]] = {"en-xx": [], "xx-en": []}
-    for line in range(len(texts["en"])):
-        other = others[line % len(others)]
-        for name, languages in (("en-xx", ("en", other)), ("xx-en", (other, "en"))):
-            pair = Pair(*(split_words(texts[language][line]) for language in languages))
-            sets[name].append(Example(pair, "-".join(languages), constant_labels(pair, 0), constant_labels(pair, 0)))
-    return sets
+_ROWS_AT_ONCE = 256
+_CALIBRATED = ("mlqe-pe", "mqm", "bio-mqm")
 
 
 def evaluate(estimator: Estimator, sets: Sets, lime: bool = False) -> dict[str, Any]:
@@ -66,15 +27,25 @@ def evaluate(estimator: Estimator, sets: Sets, lime: bool = False) -> dict[str, 
 
     def assess(title: str, pairs: Sequence[tuple[Pair, str]]) -> list[Assessment]:
         fresh = [(_segment(pair, languages), pair) for pair, languages in dict(pairs).items() if pair not in seen]
-        for start in track(range(0, len(fresh), _CHUNK), title):
-            for each in estimator.assess_pairs(fresh[start : start + _CHUNK]):
+        for start in track(range(0, len(fresh), _ROWS_AT_ONCE), title):
+            for each in estimator.assess_pairs(fresh[start : start + _ROWS_AT_ONCE]):
                 seen[each.pair] = estimator.with_lime(each) if lime else each
         return [seen[pair] for pair, _ in pairs]
 
+    def measure_contrasts(corpus: str, title: str, rows: list[Any]) -> Figures:
+        """A set with no sound rows of its own sets each error against all the others' corrections."""
+        contrasts, sound = ([row for row in rows if isinstance(row, Contrast) == kind] for kind in (True, False))
+        if corpus == "length":
+            return length_figures(title, sound, contrasts, partial(assess, title))
+        correct, faulty = (assess(title, [(each[side], each.languages) for each in contrasts]) for side in (0, 1))
+        own = assess(title, [(each.pair, each.languages) for each in sound])
+        others = own or assess(title, [(each.sound, each.languages) for part in sets[corpus].values() for each in part])
+        judged = list(zip(contrasts, correct, faulty, strict=True))
+        return figures.contrasts(title, judged, others) | figures.sound(title, own or correct)
+
     def measure(corpus: str, title: str, rows: list[Any]) -> dict[str, Figures]:
-        if corpus.endswith("critical"):
-            sides = (assess(title, [(each[side], each.languages) for each in rows]) for side in (0, 1))
-            return {ENSEMBLE: figures.critical(title, rows, list(zip(*sides, strict=True)))}
+        if any(isinstance(row, Contrast) for row in rows):
+            return {ENSEMBLE: measure_contrasts(corpus, title, rows)}
         assessments = assess(title, [(each.pair, each.languages) for each in rows])
         if corpus == "ntrex":
             return {ENSEMBLE: figures.sound(title, assessments)}

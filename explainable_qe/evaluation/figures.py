@@ -7,7 +7,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from explainable_qe.annotation.spans import level_of
-from explainable_qe.corpora.critical import Contrast
+from explainable_qe.corpora.contrastive.contrast import Contrast
 from explainable_qe.corpora.examples import Example
 from explainable_qe.evaluation import metrics
 from explainable_qe.records import Assessment, Bools, Estimate, Floats, Levels
@@ -49,9 +49,9 @@ def _labelled(name: str, examples: list[Example], outputs: list[tuple[Estimate, 
         ),
     }
     if set(gold) == {0, 1}:  # a sentence's share of the other class that it is ranked rightly against
-        sound = scores[gold == 1]
-        wins = [((sound > score).mean() + (sound == score).mean() / 2, 1) for score in scores[gold == 0]]
-        figures |= shares(name, sentence_auc=wins)
+        figures |= shares(
+            name, sentence_auc=[(each, 1) for each in statistics.wins(scores[gold == 1], scores[gold == 0])]
+        )
     counts = {}
     for index, level in enumerate(Levels._fields):
         labels = [example.errors[index] for example in examples]
@@ -89,19 +89,34 @@ def sound(name: str, assessments: list[Assessment]) -> Figures:
     )
 
 
-def critical(name: str, contrasts: list[Contrast], both: list[tuple[Assessment, Assessment]]) -> Figures:
+def is_marked(contrast: Contrast, correct: Assessment, faulty: Assessment) -> bool:
     """A mark must touch the error. What was left out may show as a caret or on the source, if it is new there."""
-    lowered, marked = [], []
-    for (start, end), (clean, faulty) in zip((each.place for each in contrasts), both, strict=True):
-        lowered.append((faulty.score < clean.score, 1))
-        here = [span for span in faulty.spans if span.side == "translation"]
-        found = any(span.start < end and span.end > start for span in here if span.text)
-        if start == end:
-            old = {word for span in clean.spans if span.side == "source" for word in span.places}
-            found = any(span.start - 1 <= start <= span.end + 1 for span in here)
-            found |= any(not old.issuperset(span.places) for span in faulty.spans if span.side == "source")
-        marked.append((found, 1))
-    return shares(name, lowered=lowered, marked=marked)
+    here = [span for span in faulty.spans if span.side == "translation"]
+    if any(span.start < end and span.end > start for start, end in contrast.places for span in here if span.text):
+        return True
+    gaps = [start for start, end in contrast.places if start == end]
+    old = {word for span in correct.spans if span.side == "source" for word in span.places}
+    return any(span.start - 1 <= gap <= span.end + 1 for gap in gaps for span in here) or (
+        bool(gaps) and any(not old.issuperset(span.places) for span in faulty.spans if span.side == "source")
+    )
+
+
+def contrasts(name: str, rows: Sequence[tuple[Contrast, Assessment, Assessment]], others: list[Assessment]) -> Figures:
+    """Each row has the assessments of its correction and of its error. `others` are sound translations.
+
+    Separation is how often one of those, of another source, outscores the error.
+    """
+    separation = [
+        statistics.wins([each.score for each in others if each.pair.source != faulty.pair.source], [faulty.score])[0]
+        for _, _, faulty in rows
+    ]
+    return shares(
+        name,
+        separation=[(each, 1) for each in separation],
+        lowered=[(faulty.score < correct.score, 1) for _, correct, faulty in rows],
+        marked=[(is_marked(*row), 1) for row in rows],
+        faulty_score=[(faulty.score, 100) for _, _, faulty in rows],
+    )
 
 
 def queue(name: str, examples: list[Example], assessments: list[Assessment]) -> Figures:

@@ -1,23 +1,27 @@
 """Evaluation results as a Markdown page, with the published figures under ours."""
 
-import tomllib
 from collections.abc import Sequence
-from pathlib import Path
-from statistics import fmean
 from typing import Any
 
-from explainable_qe.evaluation.evaluate import MEAN
 from explainable_qe.evaluation.figures import ENSEMBLE
+from explainable_qe.evaluation.summary import headlines, read_toml, with_means
 
-_HERE = Path(__file__).parent
-_WORDS = {"mlqe-pe": "MLQE-PE", "mqm": "MQM", "unseen": "Unseen languages"}
+_WORDS = {"mlqe-pe": "MLQE-PE", "mqm": "MQM", "bio-mqm": "Bio-MQM"}
 
 
-def format_report(evaluation: dict[str, Any], split: str, command: str, plot: str | None = None) -> str:
-    """report.toml has the prose, and says which tables each corpus gets."""
-    layout = tomllib.loads((_HERE / "report.toml").read_text(encoding="utf-8"))
-    published = tomllib.loads((_HERE / "published.toml").read_text(encoding="utf-8"))[split]
-    lines = [layout["introduction"].format(split=split, signature=evaluation["signature"], command=command).strip()]
+def format_report(
+    evaluation: dict[str, Any], split: str, command: str, plot: str | None = None, chart: str | None = None
+) -> str:
+    """report.toml has the prose, and says which tables each corpus gets. `plot` and `chart` name the two pictures."""
+    layout, published = read_toml("report.toml"), read_toml("published.toml")[split]
+    summary = [
+        [title, _number(ours), _number(useless), "; ".join(f"{name} {_number(value)}" for name, value in peers.items())]
+        for title, ours, useless, peers in headlines(evaluation, split)
+    ]
+    lines = [layout["opening"].strip()]
+    lines += ["", *_table(["Measure", "Ours", "A useless model", "Published"], summary)] * bool(summary)
+    lines += ["", f"![Our figures beside the published ones]({chart})"] * bool(chart)
+    lines += ["", layout["method"].format(split=split, signature=evaluation["signature"], command=command).strip()]
     for corpus, by_part in evaluation["results"].items():
         section = layout["corpora"][corpus]
         lines += ["", f"## {section['title']}", "", f"{evaluation['rows'][corpus]:,} rows. {section['text'].strip()}"]
@@ -51,11 +55,8 @@ def _rows(by_part: dict[str, Any], metric: str, every_system: bool, published: d
     if not any(rows[0][1:]):
         return []
     for system, figures in published.items():
-        if theirs := dict(figures.get(metric, {})):
-            parts = [part for part in by_part if not part.startswith(MEAN)]
-            for name, members in ((MEAN, parts), (f"{MEAN} of six", [part for part in parts if part != "si-en"])):
-                if theirs.keys() >= set(members):
-                    theirs[name] = fmean(theirs[part] for part in members)
+        if metric in figures:
+            theirs = with_means(figures[metric], list(by_part))
             gaps = {part: each[ENSEMBLE][metric] - theirs[part] for part, each in by_part.items() if part in theirs}
             rows.append([f"*{system}*", *(_number(theirs.get(part)) for part in by_part)])
             rows.append(["*ours, less that*", *(_number(gaps.get(part), "+") for part in by_part)])

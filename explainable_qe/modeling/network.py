@@ -9,7 +9,7 @@ from explainable_qe.modeling.encoders.base import Encoded, Encoder
 from explainable_qe.modeling.encoders.matching import MEASURES
 from explainable_qe.modeling.settings import ModelSettings
 from explainable_qe.modeling.tokenization import Layout, pool
-from explainable_qe.records import Levels
+from explainable_qe.records import WORD_CATEGORIES, Levels
 
 MOST_PLACEHOLDERS = 6
 _HEAD_WIDTH = 128
@@ -21,6 +21,7 @@ class Tags(NamedTuple):
     errors: Levels[Tensor]  # [places]
     major: Levels[Tensor]  # [places]
     placeholders: Tensor  # [gaps, MOST_PLACEHOLDERS + 1]
+    categories: Tensor | None  # [places of the translation, WORD_CATEGORIES]
     by_subword: bool  # whether the places of the translation are its subwords, and not its words
 
 
@@ -28,6 +29,7 @@ class Output(NamedTuple):
     quality: Tensor  # [pairs], the logit of score / 100
     da: Tensor  # [pairs], the z-score within the language pair
     hter: Tensor  # [pairs]
+    entailment: Tensor | None  # [pairs, 6]: three logits from the source to the translation, and three back
     tags: Tags | None
     states: Tensor  # [tokens, width]
     layout: Layout
@@ -65,12 +67,13 @@ class Tagger(nn.Module):
     Each has a further output for whether an error there would be major.
     """
 
-    def __init__(self, width: int, by_subword: bool) -> None:
+    def __init__(self, width: int, by_subword: bool, categories: bool) -> None:
         super().__init__()
         self.by_subword = by_subword
         self.deletion = nn.Linear(width, 2)
         self.insertion = _head(2 * width, MOST_PLACEHOLDERS + 2)
         self.source = nn.Linear(width, 2)
+        self.category = _head(width, len(WORD_CATEGORIES)) if categories else None
         with torch.no_grad():  # start near the base rates
             self.deletion.bias.fill_(-1.5)
             self.source.bias.fill_(-1.5)
@@ -87,8 +90,23 @@ class Tagger(nn.Module):
             errors=Levels(words[:, 0], anything_missing, source[:, 0]),
             major=Levels(words[:, 1], gaps[:, -1], source[:, 1]),
             placeholders=placeholders,
+            categories=self.category(pool(hidden, layout.ranges.words)).float() if self.category else None,
             by_subword=self.by_subword,
         )
+
+
+class Entailment(nn.Module):
+    """Whether each side follows from the other. Training holds both answers to those of the unadapted encoder."""
+
+    def __init__(self, width: int, pretrained: nn.Module) -> None:
+        super().__init__()
+        self.pretrained = pretrained
+        self.backward = _head(2 * width, 3)  # in place of a second pass, with the sides exchanged
+        self.quality = nn.Linear(6, 1, bias=False)
+        nn.init.zeros_(self.quality.weight)
+
+    def forward(self, first: Tensor, mean: Tensor) -> Tensor:
+        return torch.cat([self.pretrained(first), self.backward(torch.cat([first, mean], 1))], 1).float()
 
 
 class Network(nn.Module):
@@ -98,17 +116,31 @@ class Network(nn.Module):
         self.comparer = Comparer(width) if settings.encoder.apart else None
         self.upper = encoder.upper_layers(settings.depth)
         self.sentence = _head(width, 3)
-        self.tagger = None if settings.component == "transquest" else Tagger(width, settings.subwords != "pooled")
+        self.tagger = None if not settings.tags else Tagger(width, settings.subwords != "pooled", settings.categories)
+        self.entailment = Entailment(width, encoder.entailment_head()) if settings.anchored else None
         self.filler = _silent_head(width, width) if settings.fills else None
 
     def forward(self, encoded: Encoded, attention: list[Tensor] | None = None) -> Output:
         layout = encoded.layout
         hidden = self.comparer(encoded) if self.comparer else encoded.hidden
         hidden = self.upper.read(hidden, layout, attention)
+        first, mean = hidden[layout.extents[:, 0]], pool(hidden, layout.extents)
         # A regressor reads the first token, as TransQuest does. A tagger's evidence is spread over the words.
-        summary = torch.stack([pair.mean(0) if self.tagger else pair[0] for pair in hidden.split(layout.lengths)])
-        quality, da, hter = self.sentence(summary).float().unbind(1)
-        return Output(quality, da, hter, self.tagger(hidden, layout) if self.tagger else None, hidden, layout)
+        quality, da, hter = self.sentence(mean if self.tagger else first).float().unbind(1)
+        entailment = None
+        if self.entailment:
+            entailment = self.entailment(first, mean)
+            quality = quality + self.entailment.quality(entailment)[:, 0]
+        tags = self.tagger(hidden, layout) if self.tagger else None
+        return Output(quality, da, hter, entailment, tags, hidden, layout)
+
+    def pretrained_state(self) -> dict[str, Tensor]:
+        """The weights that come from the encoder, and that a model's file leaves out."""
+        return {
+            name: tensor
+            for name, tensor in self.state_dict().items()
+            if name.startswith(("upper.", "entailment.pretrained."))
+        }
 
     def fill_states(self, states: Tensor) -> Tensor:
         """The word-insertion head, up to the trunk's own frozen output layer."""

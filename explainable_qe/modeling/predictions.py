@@ -1,5 +1,7 @@
 """A network's logits as one Estimate for each pair."""
 
+from collections.abc import Sequence
+
 from torch import Tensor
 
 from explainable_qe.modeling.network import Output
@@ -30,4 +32,8 @@ def tagged(output: Output) -> list[Estimate]:
         )
         return [Levels(words, gaps, row.source) for (words, gaps), row in zip(folded, rows, strict=True)]
 
-    return [Estimate(*each) for each in zip(scores(output), by_word(tags.errors), by_word(tags.major), strict=True)]
+    categories: Sequence[Floats | None] = [None] * len(layout.halves)
+    if tags.categories is not None:
+        categories = per_pair(tags.categories.softmax(1), layout.sizes.words)
+    rows = zip(scores(output), by_word(tags.errors), by_word(tags.major), categories, strict=True)
+    return [Estimate(score, errors, major, categories=kinds) for score, errors, major, kinds in rows]

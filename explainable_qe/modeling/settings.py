@@ -34,21 +34,33 @@ XLM_R = EncoderSettings(
     name="FacebookAI/xlm-roberta-base", revision="e73636d4f797dec63c3081bb6ed5c7b0bb3f2089", shared_layers=4
 )
 
+ENTAILMENT = EncoderSettings(
+    name="MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
+    revision="b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
+    shared_layers=4,
+)
+
 
 class ModelSettings(Settings):
-    """`subwords` says how word labels reach subwords. With `fills`, the model has its own word-insertion head."""
+    """`subwords` says how word labels reach subwords. With `fills`, the model has its own word-insertion head.
 
-    component: Literal["transquest", "divergent", "levenshtein"]
+    With `categories`, it also names each word's kind of error. An `anchored` one keeps its encoder's entailment head.
+    """
+
+    component: str
     encoder: EncoderSettings
     rank: PositiveInt = 32
     depth: PositiveInt | None = None
     subwords: Literal["pooled", "naive", "heuristic"] = "pooled"
+    tags: bool = True  # a recipe takes it from the component
     fills: bool = False
+    categories: bool = False
+    anchored: bool = False
 
     @model_validator(mode="after")
     def _check(self) -> "ModelSettings":
         if self.depth and self.depth <= self.encoder.shared_layers:
             raise ValueError("depth must be more than the encoder's shared_layers")
-        if self.component != "levenshtein" and (self.fills or self.subwords != "pooled"):
-            raise ValueError("only levenshtein takes `fills` and `subwords`")
+        if self.anchored and (self.depth or self.encoder.apart):
+            raise ValueError("the entailment head of an `anchored` model reads the last layer, and both sides together")
         return self

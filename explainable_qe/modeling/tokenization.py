@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -59,6 +60,11 @@ class Layout:
         """The same batch, with a place for each subword of the translations."""
         pairs = [(source, by_subword(translation.ids)) for source, translation in self.pairs]
         return self.tokenizer.lay_out_subwords(pairs, self.ids.device)
+
+    @cached_property
+    def extents(self) -> Tensor:
+        """[pairs, 2]: each pair's tokens, end exclusive."""
+        return torch.tensor(list(pairwise(accumulate(self.lengths, initial=0))), device=self.ids.device)
 
     @property
     def lengths(self) -> list[int]:

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from explainable_qe.records import Chunk, Estimate, Floats, Levels, Pair, Text
+from explainable_qe.records import ADDITION, WORD_CATEGORIES, Chunk, Estimate, Floats, Levels, Pair, Text
 from explainable_qe.text.sentences import pair_sentences
 
 _WHOLE_WORDS = 40  # a pair with no more words than this on each side is read whole
@@ -60,6 +60,19 @@ def join_levels(parts: Sequence[Levels[Floats]]) -> Levels[Floats]:
     return Levels(words, gaps, np.concatenate([part.source for part in parts]))
 
 
+def _join_categories(estimates: Sequence[Estimate]) -> Floats | None:
+    """No model reads a chunk that has no source. All its words are additions."""
+    if all(each.categories is None for each in estimates):
+        return None
+    added = np.equal(WORD_CATEGORIES, ADDITION).astype(float)
+    return np.concatenate(
+        [
+            np.tile(added, (len(each.errors.words), 1)) if each.categories is None else each.categories
+            for each in estimates
+        ]
+    )
+
+
 def join(estimates: Sequence[Estimate]) -> Estimate:
     """The score is the chunks' mean, weighted by their words, so length alone does not move it."""
     if len(estimates) == 1:
@@ -71,5 +84,6 @@ def join(estimates: Sequence[Estimate]) -> Estimate:
         score=float(np.average([each.score for each in estimates], weights=weights)),
         errors=join_levels([each.errors for each in estimates]),
         major=join_levels(majors) if len(majors) == len(estimates) else None,
+        categories=_join_categories(estimates),
         explainer=next((each.explainer for each in estimates if each.explainer), None),
     )

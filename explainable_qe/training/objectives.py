@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from explainable_qe.corpora.examples import Example, Group
 from explainable_qe.modeling.network import MOST_PLACEHOLDERS, Output, Tags
-from explainable_qe.records import Levels
+from explainable_qe.records import WORD_CATEGORIES, Levels
 from explainable_qe.training.labels import Labels, labels_of
 from explainable_qe.training.recipe import Recipe
 
@@ -20,11 +20,16 @@ _MAJOR_WEIGHT = 0.5
 _QUALITY_WEIGHT, _DA_WEIGHT, _HTER_WEIGHT = 4.0, 0.15, 1.0
 _PLACEHOLDER_WEIGHT = 0.02
 _RANKING_WEIGHT = 0.2
+_CATEGORY_WEIGHT = 0.05
 
 
 def batch_loss(output: Output, groups: Sequence[Group], recipe: Recipe) -> Tensor:
     settings, examples = recipe.training, [example for group in groups for example in group]
     loss = _sentence_loss(output, examples) + _RANKING_WEIGHT * ranking_loss(output.quality, groups, settings.margin)
+    if output.entailment is not None:
+        loss = loss + settings.anchor_weight * anchoring_loss(output.entailment, examples)
+    if output.tags and output.tags.categories is not None:
+        loss = loss + _CATEGORY_WEIGHT * _category_loss(output.tags.categories, examples)
     if output.tags:
         labels = [labels_of(example, output.layout.tokenizer, recipe.model.subwords) for example in examples]
         loss = loss + _tag_loss(output.tags, labels, settings.bad_weight)
@@ -50,6 +55,27 @@ def tagging_loss(logits: Tensor, labels: Tensor, bad_weight: float = 1.0) -> Ten
         logits, labels.nan_to_num(), pos_weight=logits.new_tensor(bad_weight), reduction="none"
     )
     return (losses * ~labels.isnan()).sum() / max(len(labels), 1)
+
+
+def anchoring_loss(entailment: Tensor, examples: Sequence[Example]) -> Tensor:
+    """The squared distance from the unadapted model's logits, for the examples that have them."""
+    known = {row: example.entailment for row, example in enumerate(examples) if example.entailment is not None}
+    if not known:
+        return entailment.new_zeros(())
+    return (entailment[list(known)] - entailment.new_tensor(np.array([*known.values()]))).square().mean(1).sum() / len(
+        examples
+    )
+
+
+def _category_loss(logits: Tensor, examples: Sequence[Example]) -> Tensor:
+    """Each example's wrong words share one vote, so that a long error does not outweigh a typo."""
+    targets, start = np.zeros(logits.shape, np.float32), 0
+    for example in examples:
+        for word, category in example.categories:
+            if category in WORD_CATEGORIES:
+                targets[start + word, WORD_CATEGORIES.index(category)] += 1 / len(example.categories)
+        start += len(example.pair.translation)
+    return functional.cross_entropy(logits, logits.new_tensor(targets), reduction="sum") / len(examples)
 
 
 def _sentence_loss(output: Output, examples: Sequence[Example]) -> Tensor:

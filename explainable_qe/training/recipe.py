@@ -4,22 +4,27 @@ import tomllib
 from pathlib import Path
 from typing import Literal
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, field_validator, model_validator
 
+from explainable_qe.components.registry import component_type
 from explainable_qe.modeling.settings import LABSE, XLM_R, EncoderSettings, ModelSettings
 from explainable_qe.utils.errors import QEError
 from explainable_qe.utils.settings import M, Settings, validate
 
 RECIPES = Path(__file__).parent / "recipes"
-# These two must stay free of human word labels, and `divergent` of any human label.
-_ONLY_CORPORA = {"transquest": ("mlqe-pe", "file"), "divergent": ("ntrex", "bitext")}
-_OWN, SOUND = ("file", "bitext"), ("ntrex", "post-edits", "bitext")
+_OWN = ("file", "bitext")
+_BITEXTS = ("ntrex", "tatoeba", "tico-19", "django", "everyday-bitext", "bitext")
+SOUND = (*_BITEXTS, "post-edits")
+_WITHOUT_RATERS = (*_BITEXTS, "everyday", "mt-geneval")
+# A regressor never reads the word labels of MLQE-PE or of synthetic errors. MQM's scores are made from word labels.
+_ALLOWED_CORPORA = {"none": _WITHOUT_RATERS, "sentences": ("mlqe-pe", "file", *_WITHOUT_RATERS)}
+_CORPORA = (*_WITHOUT_RATERS, "post-edits", "mlqe-pe", "mqm", "bio-mqm", "wmt21", "wmt24", "unseen", "file")
 
 
 class DataSettings(Settings):
-    """`rows` and `dev_rows` count for each language pair of MLQE-PE and MQM, and otherwise in all."""
+    """`rows` and `dev_rows` count for each language pair of the corpora that people rated, and otherwise in all."""
 
-    corpus: Literal["mlqe-pe", "mqm", "ntrex", "post-edits", "unseen", "file", "bitext"]
+    corpus: str
     rows: PositiveInt | None = None
     dev_rows: PositiveInt = 200
     pairs: tuple[str, ...] | None = None
@@ -27,17 +32,22 @@ class DataSettings(Settings):
     dev_path: Path | None = None
     corruptions: Literal["ours", "published", "both"] = "ours"
     closest: float = Field(default=1.0, gt=0, le=1)
+    variants: Literal[1, 2] = 2
+    repeats: PositiveInt = 1
+    anchor: bool = False
     task: Literal["tag", "translate"] = "tag"
     teacher: str | None = None
 
     @model_validator(mode="after")
     def _check(self) -> "DataSettings":
+        if self.corpus not in _CORPORA:
+            raise ValueError(f"there is no corpus {self.corpus!r}. Choose from: {', '.join(_CORPORA)}")
         if (self.corpus in _OWN) != bool(self.path or self.dev_path):
             raise ValueError(f"a `path` goes with the corpora {' and '.join(_OWN)}, and only with them")
         if self.task == "translate" and self.corpus not in SOUND:
             raise ValueError(f"translation is learned from {', '.join(SOUND)}")
-        if self.teacher and self.task != "translate":
-            raise ValueError('a teacher needs task = "translate"')
+        if self.teacher and self.task != "translate" and self.corpus in _WITHOUT_RATERS:
+            raise ValueError(f'a teacher for {self.corpus} needs task = "translate"')
         return self
 
 
@@ -49,6 +59,7 @@ class TrainingSettings(Settings):
     warmup: float = Field(default=0.04, ge=0, lt=1)
     dev_checks: PositiveInt = 3
     bad_weight: PositiveFloat = 1.0
+    anchor_weight: NonNegativeFloat = 0.1
     margin: NonNegativeFloat = 1.0
 
 
@@ -70,14 +81,26 @@ class Recipe(TuningRecipe):
     model: ModelSettings
     training: TrainingSettings = TrainingSettings()
 
+    @field_validator("model")
+    @classmethod
+    def _with_the_components_heads(cls, model: ModelSettings) -> ModelSettings:
+        component = component_type(model.component)
+        if not component.edits and (model.fills or model.subwords != "pooled"):
+            raise ValueError(f"{model.component} takes neither `fills` nor `subwords`")
+        return model.model_copy(update={"tags": component.tags})
+
     @model_validator(mode="after")
     def _check(self) -> "Recipe":
-        allowed = _ONLY_CORPORA.get(self.model.component)
+        allowed = _ALLOWED_CORPORA.get(component_type(self.model.component).human_labels)
         for data in self.data:
             if allowed and data.corpus not in allowed:
-                raise ValueError(f"{self.model.component} trains on {' or '.join(allowed)} only")
-            if data.corpus == "unseen" or (data.corpus in _OWN and not data.path):
+                raise ValueError(f"{self.model.component} trains on {', '.join(allowed)} only")
+            if data.corpus in ("unseen", "wmt24") or (data.corpus in _OWN and not data.path):
                 raise ValueError(f"{data.corpus} has no training rows" + " without a `path`" * (data.corpus in _OWN))
+            if data.anchor and not self.model.anchored:
+                raise ValueError("`anchor` needs `anchored = true` in [model]")
+            if data.teacher and data.task == "tag" and allowed:
+                raise ValueError(f"{self.model.component} may not learn from a tagger that saw human word labels")
             if data.task == "translate" and not self.model.fills:
                 raise ValueError("learning to translate needs `fills = true` in [model]")
         return self

@@ -14,14 +14,14 @@ from explainable_qe.modeling.encoders.base import Encoder
 from explainable_qe.modeling.network import Network
 from explainable_qe.modeling.predictions import scores, tagged
 from explainable_qe.records import Estimate, Pair
-from explainable_qe.utils.statistics import pearson, pearson_terms
+from explainable_qe.utils.statistics import pearson, pearson_terms, wins
 
 
 @torch.no_grad()
 def dev_scores(
     network: Network, encoder: Encoder, sets: dict[str, list[Example]], batch_tokens: int
 ) -> dict[str, float]:
-    """Pearson and, for a tagger, AUC: the mean over each corpus's sets, which are named "corpus/part"."""
+    """Pearson, separation and, for a tagger, AUC: the mean over each corpus's sets, which are named "corpus/part"."""
 
     def predict(pairs: list[Pair]) -> list[Estimate]:
         layout = encoder.tokenizer.lay_out(pairs, encoder.device)
@@ -44,6 +44,16 @@ def dev_scores(
         estimates = map_sorted(predict, [example.pair for example in examples], encoder.tokenizer.size, batch_tokens)
         terms = pearson_terms([example.quality for example in examples], [each.score for each in estimates])
         results[f"{corpus} pearson"].append(float(pearson(terms.sum(0))))
+        sound, faulty = (
+            [
+                estimate.score
+                for example, estimate in zip(examples, estimates, strict=True)
+                if bool(example.rank) == kind
+            ]
+            for kind in (False, True)
+        )
+        if sound and faulty:
+            results[f"{corpus} separation"].append(float(wins(sound, faulty).mean()))
         if estimates[0].major:
             for level, title in enumerate(("word", "gap", "source")):
                 gold, values = [each.errors[level] for each in examples], [each.errors[level] for each in estimates]

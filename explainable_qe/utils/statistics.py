@@ -27,6 +27,13 @@ def ranks(values: ArrayLike) -> Floats:
     return np.asarray((counts.cumsum() - (counts - 1) / 2)[owner])
 
 
+def wins(better: ArrayLike, worse: ArrayLike) -> Floats:
+    """For each of `worse`, the share of `better` that lies above it. A tie counts half, and the mean is the AUC."""
+    ordered = np.sort(better)
+    below = np.searchsorted(ordered, worse, "left") + np.searchsorted(ordered, worse, "right")
+    return np.asarray(1 - below / (2 * len(ordered)))
+
+
 def pearson_terms(gold: ArrayLike, scores: ArrayLike) -> Floats:
     """A row for each pair of values. `pearson` takes their sum."""
     x, y = (values - values.mean() for values in np.array([gold, scores], dtype=float))

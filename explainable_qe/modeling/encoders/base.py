@@ -1,4 +1,4 @@
-"""A pretrained trunk: its tokenizer, its one embedding table and the lower layers that all its models share."""
+"""A pretrained encoder: its tokenizer, its one embedding table and the lower layers that all its models share."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -14,6 +14,7 @@ from explainable_qe.modeling.hardware import serving_precision
 from explainable_qe.modeling.settings import EncoderSettings
 from explainable_qe.modeling.tokenization import Layout, Tokenizer, by_subword
 from explainable_qe.records import Pair
+from explainable_qe.utils.errors import QEError
 
 _SAMPLE_SUBWORDS = 32
 
@@ -53,6 +54,10 @@ class Encoder(ABC):
     def sample(self) -> Tensor:
         """What the shared layers make of them."""
         return self.encode(self.sample_layout()).hidden
+
+    def entailment_head(self) -> nn.Module:
+        """A fresh, frozen copy of the head that turns the first token's last state into three logits."""
+        raise QEError(f"{self.settings.name} is not an entailment model. Use one that is, or leave `anchored` out.")
 
     @abstractmethod
     def encode(self, layout: Layout) -> Encoded: ...

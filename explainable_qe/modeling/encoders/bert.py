@@ -1,4 +1,4 @@
-"""BERT, RoBERTa and XLM-R as a trunk: one stack of layers reads both sides."""
+"""BERT, RoBERTa and XLM-R as an encoder: one stack of layers reads both sides."""
 
 from functools import partial
 from itertools import accumulate, pairwise
@@ -23,7 +23,7 @@ FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config
 class BertEncoder(Encoder):
     def __init__(self, settings: EncoderSettings, config: Any, device: torch.device) -> None:
         super().__init__(settings, config, device)
-        folder, roberta = fetch_encoder(settings.name, settings.revision, FILES), config.model_type != "bert"
+        folder, roberta = fetch_encoder(settings.name, settings.revision, FILES), config.model_type.endswith("roberta")
         self.first_position = config.pad_token_id + 1 if roberta else 0
         self.window = config.max_position_embeddings - self.first_position
         self.marks_sides = not (roberta or settings.apart)
@@ -34,31 +34,37 @@ class BertEncoder(Encoder):
         backend.encode_special_tokens = True  # a user's "</s>" is text
         self.tokenizer = Tokenizer(tokenizer, backend, settings.apart, doubles_separator=roberta)
 
-        has_head = any(name.endswith("ForMaskedLM") for name in config.architectures or ())
-        loader: Any = transformers.AutoModelForMaskedLM if has_head else transformers.AutoModel
-        # Left in fp32 on the CPU, the weights stay mapped from disk, and only those in use are read.
-        self._map = partial(pretrained, loader, str(folder), dtype=torch.float32)
+        loader = self._loader()
+        # Left in their stored precision on the CPU, the weights stay mapped from disk, and only those in use are read.
+        self._map = partial(pretrained, loader, str(folder), dtype="auto")
         model = self._map().requires_grad_(False)
         self._file = folder / "model.safetensors"
         self._head = getattr(model, "lm_head" if roberta else "cls", None)
-        self._embed = model.base_model.embeddings.to(device)
-        self.embeddings, self.parameters = self._embed.word_embeddings.weight, model.num_parameters()
+        self._embed, self.parameters = lazy_copy(model.base_model.embeddings), model.num_parameters()
+        table = self._embed.word_embeddings.weight
+        self.embeddings = table if device.type == "cpu" else table.half().to(device)
+        del self._embed.word_embeddings
+        self._embed.float().to(device)
         lower = self._layers(0, settings.shared_layers)
         self.lower = lower.prepare_for_inference(self.precision, lambda: self._embedded(self.sample_layout())).to(
             device
         )
 
+    def _loader(self) -> Any:
+        has_head = any(name.endswith("ForMaskedLM") for name in self.config.architectures or ())
+        return transformers.AutoModelForMaskedLM if has_head else transformers.AutoModel
+
     def upper_layers(self, depth: int | None = None) -> Stack:
         return self._layers(self.settings.shared_layers, depth)
 
     def _layers(self, first: int, last: int | None) -> Stack:
-        """From a mapping of their own, so that the fp32 pages are let go once the stack has been settled."""
+        """From a mapping of their own, so that its pages are let go once the stack is prepared for inference."""
         return Stack(self._map().base_model.encoder.layer[first:last])
 
     def language_head(self) -> nn.Module:
         if not self._head or self.settings.apart:
             raise QEError(f"{self.settings.name} cannot fill in words. Use a masked language model, not set `apart`.")
-        head: nn.Module = lazy_copy(self._head)
+        head: nn.Module = lazy_copy(self._head).float()
         return head.to(self.device)
 
     @torch.no_grad()
@@ -80,7 +86,7 @@ class BertEncoder(Encoder):
     def _look_up(self, ids: Tensor) -> Tensor:
         """On a CPU the table is mapped afresh each time, or in the end all of it would stay resident."""
         if not ids.is_cpu:
-            return self.embeddings[ids]
+            return self.embeddings[ids].float()
         with safe_open(self._file, "pt") as file:
             names = file.keys()
             table: Tensor = file.get_tensor(next(name for name in names if name.endswith("word_embeddings.weight")))

@@ -5,14 +5,13 @@ run in the fast precision; the residual stream stays in fp32, where rounding wou
 """
 
 import copy
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
+from explainable_qe.modeling.encoders.attention import attend
 from explainable_qe.modeling.quantization import AFTER_GELU, Int8Linear
 from explainable_qe.modeling.tokenization import Layout
 
@@ -48,7 +47,7 @@ class Stack(Layers):
 
     def __init__(self, layers: Iterable[nn.Module]) -> None:
         super().__init__()
-        self.layers: Any = nn.ModuleList(lazy_copy(layer) for layer in layers).requires_grad_(False)
+        self.layers: Any = nn.ModuleList(lazy_copy(layer) for layer in layers).float().requires_grad_(False)
 
     def prepare_for_inference(self, precision: torch.dtype, sample: Callable[[], Tensor]) -> Layers:
         if precision != torch.int8:
@@ -84,7 +83,7 @@ class Stack(Layers):
             projected = inner.joined(narrow).chunk(3, 1)
         else:
             projected = [project(narrow) for project in (inner.query, inner.key, inner.value)]
-        context = _attend(projected, inner.num_attention_heads, lengths, attention)
+        context = attend(projected, inner.num_attention_heads, lengths, attention, getattr(inner, "positions", None))
         states: Tensor = mixed.LayerNorm(hidden + mixed.dense(context.to(self.precision)))
         return states
 
@@ -98,50 +97,3 @@ def lazy_copy(module: nn.Module) -> Any:
     """A copy whose parameters share the original's memory until they are replaced. None is changed in place."""
     shared: dict[int, Any] = {id(each): nn.Parameter(each.data, requires_grad=False) for each in module.parameters()}
     return copy.deepcopy(module, shared)
-
-
-def _attend(projected: Sequence[Tensor], heads: int, lengths: Sequence[int], attention: list[Tensor] | None) -> Tensor:
-    """Self-attention within each sequence, from queries, keys and values of [tokens, width]."""
-    on_cpu = projected[0].is_cpu  # where, at sentence lengths, bf16 attention is the slower one
-    split = [(tensor.float() if on_cpu else tensor).unflatten(1, (heads, -1)) for tensor in projected]
-    with torch.autocast(split[0].device.type, enabled=False):
-        if not on_cpu:
-            return attend_padded(split, lengths, attention).flatten(1)
-        runs = list(zip(*(_runs(tensor, lengths) for tensor in split), strict=True))
-        if attention is not None:
-            attention.append(torch.cat([attention_received(*run).flatten(0, 1) for run in runs]))
-        contexts = [functional.scaled_dot_product_attention(*run).transpose(1, 2).flatten(0, 1) for run in runs]
-    return torch.cat(contexts).flatten(1)
-
-
-def _runs(tokens: Tensor, lengths: Sequence[int]) -> Iterator[Tensor]:
-    """[tokens, heads, size] as one [sequences, heads, length, size] for each run of equal lengths."""
-    runs = [(len(list(same)), length) for length, same in groupby(lengths)]
-    for part, run in zip(tokens.split([count * length for count, length in runs]), runs, strict=True):
-        yield part.unflatten(0, run).transpose(1, 2)
-
-
-def padding(lengths: Sequence[int], device: torch.device) -> tuple[Tensor, Tensor]:
-    """For a padded [sequences, longest] view of packed tokens: the token at each place, and whether it is real."""
-    sizes, places = torch.tensor(lengths, device=device)[:, None], torch.arange(max(lengths), device=device)
-    return sizes.cumsum(0) - sizes + torch.minimum(places, sizes - 1), places < sizes
-
-
-def attend_padded(split: Sequence[Tensor], lengths: Sequence[int], attention: list[Tensor] | None) -> Tensor:
-    """One fused call for the whole batch. On a GPU, a launch for each sequence would cost more than the padding."""
-    index, real = padding(lengths, split[0].device)
-    query, key, value = (tensor[index].transpose(1, 2) for tensor in split)
-    if attention is not None:
-        attention.append(attention_received(query, key, value, real)[real])
-    return functional.scaled_dot_product_attention(query, key, value, real[:, None, None]).transpose(1, 2)[real]
-
-
-def attention_received(query: Tensor, key: Tensor, value: Tensor, real: Tensor | None = None) -> Tensor:
-    """[sequences, length, heads]: the attention that each token draws, times the norm of its value vector."""
-    logits = query @ key.mT * query.shape[-1] ** -0.5
-    if real is None:
-        weights = logits.softmax(-1, dtype=torch.float32)
-    else:
-        weights = logits.masked_fill(~real[:, None, None], -torch.inf).float().softmax(-1) * real[:, None, :, None]
-    received: Tensor = weights.sum(-2) * value.float().norm(dim=-1)
-    return received.transpose(1, 2)

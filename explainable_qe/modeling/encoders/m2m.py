@@ -7,8 +7,9 @@ import torch
 import transformers
 from torch import Tensor, nn
 
+from explainable_qe.modeling.encoders.attention import padding
 from explainable_qe.modeling.encoders.base import Encoded, Encoder
-from explainable_qe.modeling.encoders.layers import Layers, lazy_copy, padding
+from explainable_qe.modeling.encoders.layers import Layers, lazy_copy
 from explainable_qe.modeling.hub import pretrained
 from explainable_qe.modeling.settings import EncoderSettings
 from explainable_qe.modeling.tokenization import Layout, Tokenizer
@@ -51,7 +52,7 @@ class _EncoderDecoder(Layers):
         return self
 
     def read(self, hidden: Tensor, layout: Layout, attention: list[Tensor] | None = None) -> Tensor:
-        index, real = padding(layout.half_lengths, hidden.device)
+        index, real, places = padding(tuple(layout.half_lengths), hidden.device)
         padded = hidden[index]  # sources and translations take turns: [2 * pairs, longest, width]
         output = self.model(
             inputs_embeds=padded[::2],
@@ -60,7 +61,7 @@ class _EncoderDecoder(Layers):
             decoder_attention_mask=real[1::2],
             use_cache=False,
         )
-        return torch.stack([output.encoder_last_hidden_state, output.last_hidden_state], 1).flatten(0, 1)[real]
+        return torch.stack([output.encoder_last_hidden_state, output.last_hidden_state], 1).flatten(0, 2)[places]
 
 
 class M2MEncoder(Encoder):

@@ -5,14 +5,13 @@ model can find the error only by comparing the two.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from explainable_qe.annotation.marks import PENALTIES
-from explainable_qe.corpora.examples import CLEAN_QUALITY, Example, constant_labels, quality_from_penalty
-from explainable_qe.records import Floats, Levels, Offsets, Pair, Severity
+from explainable_qe.corpora.examples import Example, constant_labels, sound, with_one_error
+from explainable_qe.records import ADDITION, MISTRANSLATION, OMISSION, Floats, Offsets, Pair, Severity
 from explainable_qe.text.words import is_lexical, splice
 
 SOURCE, TRANSLATION = 0, 1
@@ -36,13 +35,7 @@ class Seed:
         return sorted({link[1 - side] for link in self.links if first <= link[side] < last})
 
     def example(self) -> Example:
-        return Example(
-            self.pair,
-            "-".join(self.languages),
-            constant_labels(self.pair, 0),
-            constant_labels(self.pair, 0),
-            CLEAN_QUALITY,
-        )
+        return sound(self.pair, "-".join(self.languages))
 
 
 class Change(NamedTuple):
@@ -53,11 +46,19 @@ class Change(NamedTuple):
     last: int
     tokens: Sequence[str]
     severity: Severity = "major"
+    category: str | None = None  # else it follows from which side gains or loses words
+    is_swap: bool = False  # only the first and last word differ
+
+    @property
+    def mqm_category(self) -> str:
+        if self.category or (self.tokens and self.last > self.first):
+            return self.category or MISTRANSLATION
+        return ADDITION if bool(self.tokens) == (self.side == TRANSLATION) else OMISSION
 
 
 def apply(seed: Seed, change: Change, rank: int) -> Example | None:
     """The damaged pair, or None if the alignment cannot say where the damage shows."""
-    side, first, last, tokens, severity = change
+    side, first, last, tokens, severity = change[:5]
     text = seed.pair[side]
     changed = splice(text, first, last, tokens)
     if not changed.words or changed.tokens == text.tokens:
@@ -65,9 +66,11 @@ def apply(seed: Seed, change: Change, rank: int) -> Example | None:
     pair = Pair(changed, seed.pair.translation) if side == SOURCE else Pair(seed.pair.source, changed)
     errors = constant_labels(pair, 0)
     here, there = (errors.source, errors.words) if side == SOURCE else (errors.words, errors.source)
-    here[first : first + len(tokens)] = 1
-    if last > first and not _mark_counterparts(seed, change, there) and side == SOURCE:
-        return None
+    ends = [Change(side, word, word + 1, tokens[:1]) for word in (first, last - 1)]
+    for part in ends if change.is_swap else [change]:
+        here[part.first : part.first + len(part.tokens)] = 1
+        if last > first and not _mark_counterparts(seed, part, there) and side == SOURCE:
+            return None
 
     missing: tuple[tuple[int, str], ...] = ()
     if side == TRANSLATION and not tokens:
@@ -80,10 +83,8 @@ def apply(seed: Seed, change: Change, rank: int) -> Example | None:
         else:
             errors.gaps[:] = np.nan
 
-    wrong = max(np.nansum(level) / len(level) for level in (errors.words, errors.source))
-    quality = quality_from_penalty(PENALTIES[severity]) * (1 - float(wrong) if severity == "major" else 1)
-    major = errors if severity == "major" else Levels(*(level * 0 for level in errors))
-    return Example(pair, "-".join(seed.languages), errors, major, quality, missing=missing, rank=rank)
+    example = with_one_error(pair, "-".join(seed.languages), errors, severity, change.mqm_category)
+    return replace(example, missing=missing, rank=rank)
 
 
 def _mark_counterparts(seed: Seed, change: Change, labels: Floats) -> bool:
@@ -100,7 +101,7 @@ def _mark_counterparts(seed: Seed, change: Change, labels: Floats) -> bool:
     for word in range(max(lost[0] - 1, 0), min(lost[-1] + 2, len(other))):
         if word in lost:
             labels[word] = 1
-        elif word not in kept and change.severity == "major":
+        elif word not in kept and labels[word] != 1 and change.severity == "major":
             inside = lost[0] < word < lost[-1] and lost[-1] - lost[0] <= 2 * (last - first)
             labels[word] = 1 if inside else np.nan
     return True

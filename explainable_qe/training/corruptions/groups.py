@@ -25,8 +25,9 @@ Bitext = tuple[Pair, tuple[str, str]]
 """A sound pair and its two languages."""
 Kinds = dict[Callable[[Seed], Change | None], float]
 
-_LEAST_LINKED = 0.4  # of the shorter side's words. Below it, a "translation" is a rewrite or a slip in the corpus
-_REFILLED_SHARE, _SISTER_SHARE, _HYPERNYM_SHARE = 0.3, 0.15, 0.05
+_LEAST_LINKED = 0.3  # of the shorter side's words. Below it, a long "translation" is a slip in the corpus
+_FREE_WORDS = 14  # while a short one is only free, and a model must learn that free is not wrong
+_REFILLED_SHARE, _SISTER_SHARE, _HYPERNYM_SHARE = 0.2, 0.15, 0.02
 _PHRASE_SHARE = 0.5
 _TRIES = 20
 _UP_OR_DOWN = ("hypernyms", "hyponyms")
@@ -43,7 +44,7 @@ def choose_seeds(bitext: Sequence[Bitext], aligner: Encoder, closest: float, rng
     found = map_sorted(read, [pair for pair, _ in usable], aligner.tokenizer.size, aligner.batch_tokens)
     by_languages = defaultdict(list)
     for (pair, languages), (links, _) in sorted(zip(usable, found, strict=True), key=lambda row: -row[1][1]):
-        if len(links) >= _LEAST_LINKED * min(map(len, pair)):
+        if len(links) >= _LEAST_LINKED * min(map(len, pair)) or min(map(len, pair)) <= _FREE_WORDS:
             by_languages[languages].append(Seed(pair, languages, links))
     seeds = [seed for ranked in by_languages.values() for seed in ranked[: math.ceil(closest * len(ranked))]]
     rng.shuffle(seeds)
@@ -67,7 +68,9 @@ def published_groups(seeds: list[Seed], proposer: Proposer, english: "English", 
     return [group for group in groups if len(group) > 1]
 
 
-def mixed_groups(seeds: list[Seed], proposer: Proposer, english: "English | None", rng: random.Random) -> list[Group]:
+def mixed_groups(
+    seeds: list[Seed], proposer: Proposer, english: "English | None", rng: random.Random, variants: int = 2
+) -> list[Group]:
     """Our own kinds of error, with the parser's and WordNet's among them if they are given."""
     corrupter, count = Corrupter(seeds, rng), len(seeds)
     words, phrases = (
@@ -77,7 +80,7 @@ def mixed_groups(seeds: list[Seed], proposer: Proposer, english: "English | None
     chosen = substitutions(seeds[: int(_REFILLED_SHARE * count)], proposer, rng)
     if english:
         parsed = ParsedCorrupter(seeds, english, rng)
-        words[parsed.antonym] = 5
+        words |= {parsed.antonym: 5, parsed.swapped_roles: 9}
         phrases |= {parsed.phrase_replacement: 3, parsed.subtree_deletion: 7}
         sisters = seeds[len(chosen) : len(chosen) + int(_SISTER_SHARE * count)]
         chosen += parsed.lexical_substitutions(sisters, ["sisters"], proposer, "major")
@@ -86,7 +89,10 @@ def mixed_groups(seeds: list[Seed], proposer: Proposer, english: "English | None
     groups = []
     for seed, change in zip(seeds, chosen + [None] * (count - len(chosen)), strict=True):
         kinds, rank = (phrases, 2) if rng.random() < _PHRASE_SHARE else (words, 1)
-        groups.append([seed.example(), *_damage(seed, words, 1, rng, change), *_damage(seed, kinds, rank, rng)])
+        damaged = [*_damage(seed, words, 1, rng, change), *_damage(seed, kinds, rank, rng)]
+        if variants == 1 and damaged:
+            damaged = [damaged[-1 if not change and rng.random() < _PHRASE_SHARE else 0]]
+        groups.append([seed.example(), *damaged])
     return groups
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from explainable_qe.records import Text
+from explainable_qe.records import GRAMMAR, MISTRANSLATION, SPELLING, UNTRANSLATED, Text
 from explainable_qe.text.words import is_cjk, is_lexical
 from explainable_qe.training.corruptions.change import SOURCE, TRANSLATION, Change, Seed
 
@@ -14,8 +14,27 @@ _NEGATORS = {
     "en": "not never no", "de": "nicht nie kein keine keinen", "fr": "pas jamais", "es": "no nunca", "it": "non",
     "pt": "não nunca", "nl": "niet geen nooit", "ro": "nu", "et": "ei mitte", "pl": "nie", "ru": "не", "uk": "не",
     "zh": "不 没有 没 未", "ko": "안", "vi": "không", "th": "ไม่", "hi": "नहीं", "tr": "değil",
-    "ar": "لا لم لن", "he": "לא",
+    "ar": "لا لم لن", "he": "לא", "sv": "inte aldrig", "da": "ikke aldrig", "id": "tidak bukan", "hu": "nem",
+    "bg": "не", "el": "δεν",
 }  # fmt: skip
+# The words between two commas stand for each other, and are wrong there.
+_AGREEING = {
+    "de": "der die das dem den, ein eine einen einem, ist sind, hat haben, wird werden, wurde wurden, kann können",
+    "en": "is are, was were, has have, does do, a an, this these",
+    "es": "el la los las, un una, es son, está están, ha han, este esta estos",
+    "fr": "le la les, un une, est sont, a ont, ce cette ces, du des, au aux",
+    "it": "il la le gli, un una, è sono, ha hanno, del della delle, questo questa",
+    "nl": "de het, is zijn, heeft hebben, wordt worden, deze dit",
+    "pl": "jest są, ten ta te, był była było, może mogą",
+    "pt": "o os as, um uma, é são, está estão, do da dos, foi foram",
+    "ru": "был была было были, этот эта эти, может могут, который которая которые, должен должна должны",
+}
+_ADDRESSING = {
+    "de": "du Sie, dir Ihnen, dein Ihr, deine Ihre, deinen Ihren, deinem Ihrem, deiner Ihrer",
+    "fr": "tu vous, ton votre, tes vos",
+    "nl": "jij u, jouw uw",
+    "ru": "ты вы, тебе вам, тебя вас, твой ваш, твоя ваша, твои ваши",
+}
 _AUXILIARIES = (
     "is", "are", "was", "were", "has", "have", "had", "does", "did",
     "will", "would", "can", "could", "should", "must", "may", "might",
@@ -111,7 +130,7 @@ class Corrupter:
         tokens, negators = seed.pair[side].tokens, _NEGATORS.get(seed.languages[side], "").split()
         if present := [index for index, word in enumerate(tokens) if word in negators]:
             word = self.rng.choice(present)
-            return Change(side, word, word + 1, [])
+            return Change(side, word, word + 1, [], category=MISTRANSLATION)
         if not negators or (english := seed.english) is None:
             return None
         # English shows where the verbs are: after an auxiliary, or ending in -ed.
@@ -123,9 +142,11 @@ class Corrupter:
             return None
         verb = self.rng.choice(verbs)
         if side == english:
-            return Change(side, verb, verb, ["not" if words[verb - 1] in _AUXILIARIES else "never"])
+            return Change(
+                side, verb, verb, ["not" if words[verb - 1] in _AUXILIARIES else "never"], category=MISTRANSLATION
+            )
         places = seed.counterparts(english, verb, verb + 1)
-        return Change(side, places[0], places[0], negators[:1]) if places else None
+        return Change(side, places[0], places[0], negators[:1], category=MISTRANSLATION) if places else None
 
     def number(self, seed: Seed) -> Change | None:
         def others(word: str) -> list[str]:
@@ -165,7 +186,7 @@ class Corrupter:
         last = min(first + self.rng.choice((1, 1, 1, 2, 3)), len(translation))
         tokens = [source.tokens[word] for word in seed.counterparts(TRANSLATION, first, last)]
         is_cognate = tokens[0].lower()[:4] == translation.tokens[first].lower()[:4]
-        return None if is_cognate else Change(TRANSLATION, first, last, tokens)
+        return None if is_cognate else Change(TRANSLATION, first, last, tokens, category=UNTRANSLATED)
 
     def lost_word(self, seed: Seed) -> Change | None:
         side = self._side()
@@ -182,13 +203,41 @@ class Corrupter:
             ]
 
         change = self._swap(seed, TRANSLATION, content_words(seed, TRANSLATION), forms)
-        return change and change._replace(severity="minor")
+        return change and change._replace(severity="minor", category=GRAMMAR)
+
+    def function_word(self, seed: Seed) -> Change | None:
+        """An article, auxiliary or preposition that no longer agrees with the words around it."""
+        return self._exchange(seed, _AGREEING, least=1)
+
+    def formality(self, seed: Seed) -> Change | None:
+        """One of several words for the reader changes between the polite form and the familiar one."""
+        return self._exchange(seed, _ADDRESSING, least=2)
+
+    def _exchange(self, seed: Seed, table: dict[str, str], least: int) -> Change | None:
+        sets = [each.split() for each in table.get(seed.languages[TRANSLATION], "").split(",")]
+        others = {word: [other for other in each if other != word] for each in sets for word in each}
+        words = [index for index, word in enumerate(seed.pair.translation.tokens) if word in others]
+        change = self._swap(seed, TRANSLATION, words if len(words) >= least else [], others.__getitem__)
+        return change and change._replace(severity="minor", category=GRAMMAR)
+
+    def typo(self, seed: Seed) -> Change | None:
+        """A letter inside a word is lost, doubled, or exchanged with the next."""
+
+        def slips(word: str) -> list[str]:
+            at = self.rng.randrange(1, len(word) - 2)
+            head, letter, following, tail = word[:at], word[at], word[at + 1], word[at + 2 :]
+            return [head + middle + tail for middle in (following, letter * 2 + following, following + letter)]
+
+        tokens, names = seed.pair.translation.tokens, names_in(seed, TRANSLATION)
+        words = [index for index, word in enumerate(tokens) if len(word) > 5 and word.isalpha() and index not in names]
+        change = self._swap(seed, TRANSLATION, [word for word in words if not is_cjk(tokens[word])], slips)
+        return change and change._replace(severity="minor", category=SPELLING)
 
     def word_order(self, seed: Seed) -> Change | None:
         first = self.rng.randrange(len(seed.pair.translation))
         tokens = seed.pair.translation.tokens[first : first + 2]
         return (
-            Change(TRANSLATION, first, first + len(tokens), tokens[::-1], "minor")
+            Change(TRANSLATION, first, first + len(tokens), tokens[::-1], "minor", GRAMMAR)
             if all(map(is_lexical, tokens))
             else None
         )
@@ -229,7 +278,7 @@ Kind = Callable[[Corrupter, Seed], Change | None]
 
 # How often each kind is tried. Those that seldom find a place are tried more.
 WORD_KINDS: dict[Kind, float] = {
-    Corrupter.contrast: 5,
+    Corrupter.contrast: 9,
     Corrupter.negation: 3,
     Corrupter.number: 2.5,
     Corrupter.name: 2,
@@ -237,6 +286,9 @@ WORD_KINDS: dict[Kind, float] = {
     Corrupter.untranslated: 1.2,
     Corrupter.lost_word: 1,
     Corrupter.agreement: 1,
+    Corrupter.function_word: 1.5,
+    Corrupter.formality: 2,
+    Corrupter.typo: 1,
     Corrupter.word_order: 0.5,
     Corrupter.repeat: 0.3,
 }

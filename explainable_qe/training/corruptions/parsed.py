@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import combinations
 from typing import TYPE_CHECKING
 
 from explainable_qe.modeling.proposer import Proposer
@@ -15,6 +16,8 @@ from explainable_qe.training.corruptions.substitution import blind
 if TYPE_CHECKING:
     from explainable_qe.training.corruptions.english import English
 
+_FURTHEST_SWAP = 7
+_SYMMETRIC = {"and", "or", ",", "is", "are", "was", "were", "met", "married"}  # the meaning survives a swap
 _LONGEST_PHRASE = 8  # longer runs of tags hardly ever occur twice
 
 
@@ -65,6 +68,25 @@ class ParsedCorrupter:
             return None
         word = self.rng.choice(list(options))
         return Change(side, word, word + 1, [self.rng.choice(options[word])])
+
+    def swapped_roles(self, seed: Seed) -> Change | None:
+        """Two nouns change places across a verb or a preposition, so that every word is still there."""
+        if (side := seed.english) is None:
+            return None
+        tokens, tags = seed.pair[side].tokens, (*self.parses[seed.pair[side]].tags, "")
+        linked = {link[side] for link in seed.links}
+        heads = [word for word in sorted(linked) if tags[word].startswith("NN") and not tags[word + 1].startswith("NN")]
+        options = [
+            (first, last)
+            for first, last in combinations(heads, 2)
+            if tags[first] == tags[last] and tokens[first] != tokens[last] and last - first <= _FURTHEST_SWAP
+            if any(tag.startswith(("VB", "IN", "TO")) for tag in tags[first:last])
+            if _SYMMETRIC.isdisjoint(tokens[first:last]) and tokens[first].istitle() == tokens[last].istitle()
+        ]
+        if not options:
+            return None
+        first, last = self.rng.choice(options)
+        return Change(side, first, last + 1, [tokens[last], *tokens[first + 1 : last], tokens[first]], is_swap=True)
 
     def phrase_replacement(self, seed: Seed) -> Change | None:
         """A span becomes another from the corpus with the same parts of speech."""

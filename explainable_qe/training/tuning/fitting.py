@@ -1,4 +1,4 @@
-"""Nelder-Mead fits of a mix's weights and of a threshold."""
+"""Fitting a mix's weights by L-BFGS, and a threshold by Nelder-Mead."""
 
 from collections.abc import Callable, Sequence
 
@@ -10,16 +10,17 @@ from explainable_qe.components.ensemble import Mix, Signals, logit
 from explainable_qe.evaluation.metrics import confusion, mcc
 from explainable_qe.records import Floats
 
-Loss = Callable[[Floats, Floats], Floats]
-"""From logits and labels to a loss for each."""
+Loss = Callable[[Floats, Floats], tuple[Floats, Floats]]
+"""From logits and labels to a loss for each, and its derivative."""
 
 
-def log_loss(logits: Floats, labels: Floats) -> Floats:
-    return np.asarray(np.maximum(logits, 0) + np.log1p(np.exp(-np.abs(logits))) - labels * logits)
+def log_loss(logits: Floats, labels: Floats) -> tuple[Floats, Floats]:
+    return np.logaddexp(0, logits) - labels * logits, expit(logits) - labels
 
 
-def squared_loss(logits: Floats, labels: Floats) -> Floats:
-    return np.asarray(8 * (expit(logits) - labels) ** 2)
+def squared_loss(logits: Floats, labels: Floats) -> tuple[Floats, Floats]:
+    values = expit(logits)
+    return (values - labels) ** 2, 2 * (values - labels) * values * (1 - values)
 
 
 def can_learn(labels: Sequence[Floats]) -> bool:
@@ -43,23 +44,20 @@ def fit_mix(
 ) -> Mix:
     """One row for each pair, whose places count by its share. Weights stay positive: no signal is read backwards."""
     names = list(signals[0])
-    table = np.stack([np.hstack([row[name] for row in signals]) for name in names]).astype(np.float32)
-    gold = np.hstack(labels).astype(np.float32)
-    counts = np.repeat(shares, [np.size(row) for row in labels]).astype(np.float32)
+    table = np.stack([np.hstack([row[name] for row in signals]) for name in names])
+    gold, counts = np.hstack(labels), np.repeat(shares, [np.size(row) for row in labels])
     known = ~np.isnan(gold) & (counts > 0)
-    table, gold = np.ascontiguousarray(table[:, known]), gold[known]
-    counts = counts[known] / counts[known].sum()
-    centre, spread = table.mean(1), table.std(1) + 1e-6  # the simplex does best on signals of one scale
-    table = (table - centre[:, None]) / spread[:, None]
+    table, gold, counts = table[:, known], gold[known], counts[known] / counts[known].sum()
+    centre, spread = table.mean(1), table.std(1) + 1e-6  # the solver does best on signals of one scale
+    table = np.vstack([np.ones(len(gold)), (table - centre[:, None]) / spread[:, None]])
 
-    def cost(point: Floats) -> float:
-        return float(
-            (loss(np.abs(point[1:]).astype(np.float32) @ table + float(point[0]), gold) * counts).sum(dtype=float)
-        )
+    def cost(point: Floats) -> tuple[float, Floats]:
+        losses, slopes = loss(point @ table, gold)
+        return float(losses @ counts), table @ (slopes * counts)
 
-    base_rate = np.clip(gold @ counts, 0.01, 0.99)
-    point = nelder_mead(cost, [float(logit(base_rate)), *[1 / len(names)] * len(names)], step=0.3)
-    weights = np.abs(point[1:]) / spread
+    bounds = [(None, None), *[(0, None)] * len(names)]
+    point = minimize(cost, np.zeros(len(table)), jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-11).x
+    weights = point[1:] / spread
     return Mix(
         bias=round(float(point[0] - weights @ centre), 4),
         weights=dict(zip(names, weights.round(4).tolist(), strict=True)),

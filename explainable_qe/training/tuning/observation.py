@@ -1,30 +1,24 @@
 """What every model says about the dev sets, before anything that tuning chooses."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from explainable_qe.components.base import Batch
-from explainable_qe.components.levenshtein import Levenshtein
-from explainable_qe.components.runner import ComponentRunner
-from explainable_qe.components.transquest import TransQuest
+from explainable_qe.components.runner import ComponentRunner, Observation
 from explainable_qe.corpora.examples import Example
-from explainable_qe.modeling.alignment import Alignment
 from explainable_qe.training.datasets import Sources
 from explainable_qe.training.recipe import TuningRecipe
 from explainable_qe.utils.errors import QEError
 from explainable_qe.utils.progress import track
 
-_CHUNK = 128
+_ROWS_AT_ONCE = 512
 
 
 class DevRow(NamedTuple):
-    """`outputs` has transquest's attention, levenshtein's estimates by model, and any other component's estimate."""
-
     example: Example
     corpus: str
     part: str
-    outputs: dict[str, Any]
-    alignment: Alignment
+    observation: Observation
 
 
 def read_dev(sources: Sources, recipe: TuningRecipe) -> list[tuple[Example, str, str]]:
@@ -36,25 +30,19 @@ def read_dev(sources: Sources, recipe: TuningRecipe) -> list[tuple[Example, str,
     ]
 
 
-def observe(runner: ComponentRunner, dev: list[tuple[Example, str, str]]) -> list[DevRow]:
-    def outputs(batch: Batch) -> Iterator[tuple[dict[str, Any], Alignment]]:
-        columns: dict[str, Sequence[Any]] = {}
-        for name, component in runner.components.items():
-            if isinstance(component, TransQuest):
-                columns[name] = component.regressor.attention(batch)
-            elif isinstance(component, Levenshtein):
-                models = component.settings.models
-                columns[name] = [dict(zip(models, each, strict=True)) for each in component.opinions(batch)]
-            else:
-                columns[name] = component.estimate(batch)
-        for row, alignment in enumerate(batch.alignments):
-            yield {name: column[row] for name, column in columns.items()}, alignment
+def observe(runners: dict[str, ComponentRunner], dev: list[tuple[Example, str, str]]) -> dict[str, list[DevRow]]:
+    """For each preset. The runners share one loader, so a model that several have reads each pair once."""
 
-    usable, rows = [each for each in dev if all(each[0].pair) and runner.fits(each[0].pair)], []
+    def by_all(batch: Batch) -> Iterator[tuple[Observation, ...]]:
+        return zip(*(runner.observe(batch) for runner in runners.values()), strict=True)
+
+    first, rows = next(iter(runners.values())), {name: list[DevRow]() for name in runners}
+    usable = [each for each in dev if all(each[0].pair) and first.fits(each[0].pair)]
     if len(usable) < 2:
         raise QEError("Tuning needs at least two rows that have both sides and fit the models' window.")
-    for start in track(range(0, len(usable), _CHUNK), "Reading dev"):
-        chunk = usable[start : start + _CHUNK]
-        results = runner.map(outputs, [example.pair for example, _, _ in chunk])
-        rows += [DevRow(*labels, *result) for labels, result in zip(chunk, results, strict=True)]
+    for start in track(range(0, len(usable), _ROWS_AT_ONCE), "Reading dev"):
+        block = usable[start : start + _ROWS_AT_ONCE]
+        for labels, observations in zip(block, first.map(by_all, [each[0].pair for each in block]), strict=True):
+            for name, observation in zip(runners, observations, strict=True):
+                rows[name].append(DevRow(*labels, observation))
     return rows

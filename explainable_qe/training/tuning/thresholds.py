@@ -29,7 +29,7 @@ def edit_set(row: DevRow) -> str | None:
     return row.example.languages if row.corpus in _EDITED else None
 
 
-def _error_set(row: DevRow) -> str | None:
+def error_set(row: DevRow) -> str | None:
     """A post-editor changes much that is no error, so marks are chosen on the other corpora."""
     return None if row.corpus in ("mlqe-pe", "unseen") else f"{row.corpus} {row.part}"
 
@@ -95,7 +95,7 @@ def for_marks(rows: Sequence[DevRow], errors: Values, major: Values, before: Mar
     """The best for MCC, raised until few of the human translations reach them."""
 
     def fit(labels: Values, values: Values, alarms: Levels[float], old: Levels[float]) -> Levels[float]:
-        best = by_level(rows, labels, values, _error_set, old)
+        best = by_level(rows, labels, values, error_set, old)
         sound = [each for row, each in zip(rows, values, strict=True) if row.corpus == "ntrex" and not row.example.rank]
         if not sound:
             return best

@@ -7,9 +7,8 @@ from explainable_qe.corpora.files import read_lines, same_length
 _FILES = {
     "en": "eng", "ar": "arb", "de": "deu", "es": "spa", "et": "est", "fr": "fra", "he": "heb", "hi": "hin",
     "it": "ita", "ko": "kor", "nl": "nld", "pl": "pol", "pt": "por", "ro": "ron", "ru": "rus", "th": "tha",
-    "tr": "tur", "uk": "ukr", "vi": "vie", "zh": "zho-CN",
+    "tr": "tur", "uk": "ukr", "vi": "vie", "zh": "zho-CN", "cs": "ces", "ja": "jpn",
 }  # fmt: skip
-"""Czech and Japanese are left out, so that en-cs and en-ja stay a test of unseen languages."""
 
 LANGUAGES = tuple(_FILES)
 # Every file has the same sentence on the same line, so only a split by line keeps the parts apart.

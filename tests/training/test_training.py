@@ -1,5 +1,7 @@
 import json
 import shutil
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import torch
@@ -7,15 +9,20 @@ import toy
 
 import explainable_qe as qe
 from explainable_qe.cli import main
-from explainable_qe.corpora import mlqe_pe
 from explainable_qe.corpora.examples import Example
-from explainable_qe.modeling.weights import read_config
+from explainable_qe.corpora.rated import mlqe_pe
+from explainable_qe.modeling.hub import fetch_models
+from explainable_qe.modeling.weights import read_config, read_tensors
 from explainable_qe.records import Segment
 from explainable_qe.training import loop
+from explainable_qe.training.distillation import with_teacher
 from explainable_qe.training.objectives import ranking_loss, tagging_loss
-from explainable_qe.training.recipe import RECIPES, DataSettings, Recipe, read_recipe
+from explainable_qe.training.recipe import RECIPES, DataSettings, Recipe, TrainingSettings, read_recipe
 from explainable_qe.utils.errors import QEError
 from explainable_qe.utils.statistics import pearson, pearson_terms
+
+UNTUNED = {"format_version": 1, "aligner": {"name": "x", "shared_layers": 1}, "components": {"divergent": {}}}
+STORED_MODEL = Path(__file__).parents[1] / "modeling/models-version-1/models/first"
 
 
 def recipe(lab, folder, *arguments, **training):
@@ -87,7 +94,7 @@ def test_a_trained_model_is_not_overwritten(lab, tiny_models, tmp_path):
     [
         ("epochs = 4", "epoch = 4", "training.epoch: Extra inputs"),
         ("epochs = 4", "epochs = 0", "training.epochs: Input should be greater than 0"),
-        ('"levenshtein"', '"divergent"', "divergent trains on ntrex or bitext only"),
+        ('"levenshtein"', '"divergent"', "divergent trains on ntrex, tatoeba"),
         ("rank = 4", "rank =", "not valid TOML"),
         ("ro-en", "xx-en", "Found no *.df.short.tsv"),
     ],
@@ -99,11 +106,11 @@ def test_a_bad_recipe_is_refused_before_training(lab, tmp_path, capsys, old, new
     assert not (tmp_path / "out").exists()
 
 
-def test_every_shipped_model_was_made_by_its_shipped_recipe(shipped):
-    for folder in [path.parent for path in shipped.runner.loader.catalog.home.glob("*/config.json")]:
+def test_every_shipped_model_was_made_by_its_shipped_recipe():
+    for folder in [path.parent for path in fetch_models(None).glob("*/config.json")]:
         config, stated = read_config(folder), read_recipe(folder.name, Recipe)
         assert config.model == stated.model
-        assert config.runs[-1]["training"] == stated.training.model_dump()
+        assert TrainingSettings(**config.runs[-1]["training"]) == stated.training
         assert tuple(DataSettings(**data) for data in config.runs[-1]["data"]) == stated.data
     assert (RECIPES / "ensemble.toml").exists()
 
@@ -129,10 +136,11 @@ def test_the_tuned_ensemble_finds_the_junk_word(tiny):
 @pytest.mark.parametrize(
     ("file", "content", "message"),
     [
-        ("first/config.json", '{"format_version": 2}', "Upgrade explainable-qe"),
+        ("first/config.json", '{"format_version": 3}', "Upgrade explainable-qe"),
         ("first/config.json", "{", "Cannot read"),
         ("first/weights.safetensors", "junk", "Restore the file"),
-        ("ensemble.json", '{"format_version": 1, "aligner": {}, "components": {}}', "Run `explainable-qe tune`"),
+        ("ensemble.json", '{"format_version": 1}', "Restore the file"),
+        ("ensemble.json", json.dumps(UNTUNED), "Run `explainable-qe tune`"),
     ],
 )
 def test_damaged_or_newer_models_give_the_remedy(tiny_models, tmp_path, file, content, message):
@@ -140,6 +148,29 @@ def test_damaged_or_newer_models_give_the_remedy(tiny_models, tmp_path, file, co
     (tmp_path / "models" / file).write_text(content)
     with pytest.raises(QEError, match=message):
         qe.load(models=tmp_path / "models")
+
+
+def test_weights_that_are_damaged_but_of_the_right_length_are_refused(tiny_models, tmp_path):
+    shutil.copytree(tiny_models / "first", tmp_path / "first")
+    for stored in (tmp_path / "first", shutil.copytree(STORED_MODEL, tmp_path / "format-1")):
+        weights = stored / "weights.safetensors"
+        ruin = b"\x01\x02" if read_config(stored).sha256 else b"\xff\xff"  # format 1 shows only a NaN
+        weights.write_bytes(weights.read_bytes()[:-8] + ruin * 4)
+        with pytest.raises(QEError, match="it is damaged"):
+            read_tensors(stored)
+
+
+def test_the_signature_follows_a_models_config(tiny_models, tiny, tmp_path):
+    config = shutil.copytree(tiny_models, tmp_path / "models") / "second/config.json"
+    config.write_text(config.read_text().replace('"centred": false', '"centred": true'))
+    assert qe.load(models=tmp_path / "models").signature != tiny.signature
+
+
+def test_a_teachers_labels_are_mixed_with_the_post_editors(lab, tiny_models):
+    [sound] = [each for each in mlqe_pe.read(lab, "ro-en", "dev") if not each.errors.words.any()][:1]
+    mislabelled = replace(sound, errors=sound.errors._replace(words=sound.errors.words + 1))
+    [[taught]] = with_teacher([[mislabelled]], tiny_models / "first", torch.device("cpu"))
+    assert taught.errors.words == pytest.approx(0.5, abs=0.1)
 
 
 def test_evaluate_prints_our_figures_beside_the_published_ones(lab, tiny_models, tmp_path, capsys):
@@ -154,4 +185,5 @@ def test_evaluate_prints_our_figures_beside_the_published_ones(lab, tiny_models,
     assert float(next(row for row in rows if row[:1] == ["ensemble"])[2].split()[0]) == pytest.approx(
         figures["words auc"], abs=1e-3
     )
+    assert ["Eval4NLP: AUC for wrong words", ".500", "IST-Unbabel 2021 .919"] in [row[:1] + row[2:] for row in rows]
     assert figures["pearson low"] < figures["pearson"] < figures["pearson high"]

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 import toy
 
-from explainable_qe.corpora import mlqe_pe, mqm, ntrex
+from explainable_qe.corpora.parallel import ntrex
+from explainable_qe.corpora.rated import mlqe_pe, mqm
 from explainable_qe.records import Chunk
 from explainable_qe.utils.errors import QEError
 
@@ -40,7 +41,7 @@ def test_unseen_pairs_keep_their_first_500_rows_for_dev(tmp_path):
     for name, tags in (("mt", ["BAD"]), ("gaps", ["OK", "BAD"]), ("src", ["OK"])):
         files[f"task2_wordlevel_{name}.tags"] = [f"x\tx\tx\t{row}\t0\tw\t{tag}" for row in range(502) for tag in tags]
     toy.write_archive(tmp_path / "mlqe-pe/data/test21_goldlabels/zero-shot/en-cs-test21.tar.gz", files)
-    test = mlqe_pe.read_unseen(tmp_path, "en-cs", "test")
+    test = mlqe_pe.read_wmt21(tmp_path, "en-cs", "test")
     assert [example.da for example in test] == [500, 501]
     assert [level.tolist() for level in test[0].errors] == [[1], [0, 1], [0]]
 

@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from explainable_qe.training.corruptions.change import SOURCE, TRANSLATION, Chan
 from explainable_qe.training.corruptions.english import English
 from explainable_qe.training.corruptions.groups import choose_seeds, published_groups
 from explainable_qe.training.corruptions.kinds import PHRASE_KINDS, WORD_KINDS, Corrupter
+from explainable_qe.training.corruptions.parsed import ParsedCorrupter
 from explainable_qe.training.recipe import Helpers
 from explainable_qe.utils.errors import QEError
 
@@ -53,13 +55,15 @@ def test_a_source_change_that_cannot_be_traced_is_dropped():
 
 @pytest.mark.parametrize("kind", [*WORD_KINDS, *PHRASE_KINDS], ids=lambda kind: kind.__name__)
 def test_every_kind_makes_a_labelled_error(kind):
-    corrupter = Corrupter([SEED, OTHER], random.Random(0))
-    changes = [change for _ in range(40) if (change := kind(corrupter, SEED))]
-    examples = [example for change in changes if (example := apply(SEED, change, rank=1))]
+    corrupter, sound = Corrupter([SEED, OTHER], random.Random(0)), SEED
+    if kind in (Corrupter.function_word, Corrupter.formality):
+        sound = replace(seed("Have you your key ?", "Haben Sie Ihren Schlüssel , der fehlt ?"), languages=("en", "de"))
+    changes = [change for _ in range(40) if (change := kind(corrupter, sound))]
+    examples = [example for change in changes if (example := apply(sound, change, rank=1))]
     assert examples
     for example in examples:
         assert tuple(map(len, example.errors)) == example.pair.sizes
-        assert example.pair != SEED.pair
+        assert example.pair != sound.pair
         assert any(wrong(example))
 
 
@@ -76,6 +80,15 @@ def test_wordnet_relatives_keep_the_words_form_and_are_no_synonyms(english):
     assert "oak" in english.related("tree", "NN", "hyponyms")
     assert english.related("early", "JJ", "antonyms") == ["late", "middle"]
     assert "automobile" not in english.related("car", "NN", "sisters") > []
+
+
+def test_swapped_roles_mark_both_words_and_nothing_between(english):
+    sale = seed("The farmer paid the neighbour .", "El granjero pagó al vecino .")
+    example = apply(sale, ParsedCorrupter([sale], english, random.Random(0)).swapped_roles(sale), rank=1)
+    assert example.pair.source.raw == "The neighbour paid the farmer ."
+    assert wrong(example) == [["granjero", "vecino"], [], ["neighbour", "farmer"]]
+    both = seed("Wine and cheese .", "Vino y queso .")
+    assert ParsedCorrupter([both], english, random.Random(0)).swapped_roles(both) is None
 
 
 def test_the_published_corruptions_make_neighbouring_ranks(english, shipped):

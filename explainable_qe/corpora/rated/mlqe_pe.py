@@ -12,13 +12,28 @@ from explainable_qe.text.edits import word_edits
 from explainable_qe.text.words import split_words
 
 PAIRS = ("en-de", "en-zh", "ro-en", "et-en", "ne-en", "si-en", "ru-en")
-UNSEEN_PAIRS = ("en-cs", "en-ja")
+WMT21_PAIRS = ("en-cs", "en-ja")
 CATASTROPHIC_PAIRS = ("en-cs", "en-de", "en-ja", "en-zh")
-_UNSEEN_DEV_ROWS = 500
+_WMT21_DEV_ROWS = 500
 
 
 def _post_editing(data: Path, languages: str, split: str, suffix: str) -> list[str]:
     return read_lines(data / "mlqe-pe/data/post-editing" / split, languages, f"*.{suffix}")
+
+
+def sources(data: Path, split: str) -> list[str]:
+    """Of every language pair."""
+    return [source for languages in PAIRS for source in _post_editing(data, languages, split, "src")]
+
+
+def training_sources(data: Path) -> list[str]:
+    """What `read` gives for "train", of every language pair."""
+    return [
+        source
+        for languages in PAIRS
+        for source in {*_post_editing(data, languages, "train", "src")}
+        - {*_post_editing(data, languages, "test", "src")}
+    ]
 
 
 def read(data: Path, languages: str, split: str) -> list[Example]:
@@ -79,8 +94,8 @@ def read_catastrophic(data: Path, languages: str) -> list[Example]:
     return examples
 
 
-def read_unseen(data: Path, languages: str, split: str) -> list[Example]:
-    """WMT 2021's zero-shot pairs, which are never trained on. The first 500 rows are "dev", and the rest "test"."""
+def read_wmt21(data: Path, languages: str, split: str) -> list[Example]:
+    """WMT 2021's two pairs that have no training rows. The first 500 rows are "dev", and the rest "test"."""
     folder = data / "mlqe-pe/data/test21_goldlabels/zero-shot"
     columns = [read_lines(folder, languages, f"test21.{suffix}") for suffix in ("tok.src", "tok.mt", "da")]
     same_length(f"MLQE-PE {languages}", *columns)
@@ -96,4 +111,4 @@ def read_unseen(data: Path, languages: str, split: str) -> list[Example]:
         where = f"MLQE-PE {languages}, row {row + 1}"
         errors = Levels(*(parse_tags(level[row], size, where) for level, size in zip(tags, pair.sizes, strict=True)))
         examples.append(Example(pair, languages, errors, constant_labels(pair, np.nan), da=float(da)))
-    return examples[:_UNSEEN_DEV_ROWS] if split == "dev" else examples[_UNSEEN_DEV_ROWS:]
+    return examples[:_WMT21_DEV_ROWS] if split == "dev" else examples[_WMT21_DEV_ROWS:]

@@ -10,7 +10,6 @@ import transformers
 
 from explainable_qe.modeling.alignment import align
 from explainable_qe.modeling.batching import by_tokens, map_sorted
-from explainable_qe.modeling.encoders import layers
 from explainable_qe.modeling.encoders.loading import load_encoder
 from explainable_qe.modeling.encoders.matching import match_features
 from explainable_qe.modeling.hardware import choose_device, serving_precision
@@ -111,14 +110,6 @@ def test_batches_are_counted_in_tokens():
 def test_a_missing_device_is_a_clear_error():
     with pytest.raises(QEError, match="'cuda:99' is not available"):
         choose_device("cuda:99")
-
-
-def test_the_gpus_padded_attention_gives_what_the_cpus_packed_one_gives():
-    torch.manual_seed(0)
-    projected, lengths, packed, padded = torch.randn(3, 17, 8), [5, 5, 1, 6], [], []
-    expected = layers._attend(projected, 2, lengths, packed)
-    found = layers.attend_padded(projected.unflatten(2, (2, 4)), lengths, padded).flatten(1)
-    torch.testing.assert_close([found, padded], [expected, packed])
 
 
 def test_batches_shrink_after_an_out_of_memory_error():

@@ -7,21 +7,15 @@ nothing to the corruptions that training uses.
 import csv
 from collections import defaultdict
 from pathlib import Path
-from typing import NamedTuple
 
 from rapidfuzz.distance import Postfix, Prefix
 
-from explainable_qe.corpora import mqm, ntrex
-from explainable_qe.records import Offsets, Pair
+from explainable_qe.corpora.contrastive.contrast import Contrast
+from explainable_qe.corpora.parallel import ntrex
+from explainable_qe.corpora.rated import mqm
+from explainable_qe.records import Pair
 from explainable_qe.text.words import split_words
 from explainable_qe.utils.errors import QEError
-
-
-class Contrast(NamedTuple):
-    sound: Pair
-    faulty: Pair
-    languages: str
-    place: Offsets  # of the error in the faulty translation; empty for an omission
 
 
 def read(data: Path, split: str) -> dict[str, list[Contrast]]:
@@ -42,7 +36,7 @@ def read(data: Path, split: str) -> dict[str, list[Contrast]]:
                 Pair(split_words(texts[source][line]), split_words(each))
                 for each in (sound, sound.replace(old, new, 1))
             )
-            kinds[edit["kind"]].append(Contrast(next(pairs), next(pairs), edit["languages"], place))
+            kinds[edit["kind"]].append(Contrast(next(pairs), next(pairs), edit["languages"], (place,)))
     return dict(sorted(kinds.items()))
 
 
@@ -54,12 +48,12 @@ def read_mqm(data: Path, split: str) -> list[Contrast]:
         for rated in mqm.read(data, languages, split):
             by_source[rated.pair.source.raw].append(rated)
         for systems in by_source.values():
-            best = min(systems, key=lambda rated: sum(mark.penalty for mark in rated.marks))
-            if any(mark.major for mark in best.marks):
+            best = min(systems, key=lambda rated: sum(mark.penalty for mark in rated.ratings))
+            if any(mark.major for mark in best.ratings):
                 continue
             for rated in {each.pair: each for each in systems}.values():
                 [words] = (rated.example().major.words > 0.5).nonzero()
                 if len(words) and words[-1] - words[0] < len(words) and rated.pair != best.pair:
                     place = rated.pair.translation.words[words[0]][0], rated.pair.translation.words[words[-1]][1]
-                    contrasts.append(Contrast(best.pair, rated.pair, languages, place))
+                    contrasts.append(Contrast(best.pair, rated.pair, languages, (place,)))
     return contrasts

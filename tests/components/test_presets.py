@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 import explainable_qe as qe
 from explainable_qe.cli import main
 from explainable_qe.components.ensemble import read_ensemble
+from explainable_qe.modeling.hub import fetch_models
 from explainable_qe.records import Edit
 from explainable_qe.text.rewriting import apply_edits, fit_in
 
@@ -28,10 +29,8 @@ def test_umd2021_is_the_mean_of_lime_and_divergent_with_nothing_fitted(tiny_mode
         == default.components["transquest"].errors.words.tolist()
     )
     assert assessment.score == pytest.approx(np.mean([each.score for each in assessment.components.values()]))
-    assert (
-        read_ensemble(tiny_models).presets["umd2021"]
-        == read_ensemble(qe.load().runner.loader.catalog.home).presets["umd2021"]
-    )
+    toy_preset, shipped = (read_ensemble(folder).presets["umd2021"] for folder in (tiny_models, fetch_models(None)))
+    assert toy_preset.model_copy(update={"aligner": shipped.aligner}) == shipped
 
 
 def test_jhu2021_is_a_linear_mix_of_any_models_given(tiny_models):

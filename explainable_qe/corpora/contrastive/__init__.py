@@ -1,0 +1,1 @@
+"""Sound translations beside the same with one error."""

@@ -1,0 +1,1 @@
+"""Sound human translations, from which synthetic errors are made."""

@@ -1,0 +1,1 @@
+"""Machine translations that people scored, marked or post-edited."""
