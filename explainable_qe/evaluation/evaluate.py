@@ -8,7 +8,7 @@ import numpy as np
 
 from explainable_qe.corpora.contrastive.contrast import Contrast
 from explainable_qe.estimator import Estimator
-from explainable_qe.evaluation import calibration, figures
+from explainable_qe.evaluation import calibration, faithfulness, figures
 from explainable_qe.evaluation.figures import ENSEMBLE, Figures
 from explainable_qe.evaluation.length import length_figures
 from explainable_qe.evaluation.sets import Sets
@@ -23,14 +23,18 @@ _CALIBRATED = ("mlqe-pe", "mqm", "bio-mqm")
 
 def evaluate(estimator: Estimator, sets: Sets, lime: bool = False) -> dict[str, Any]:
     """ "results" has figures by corpus, part, system and metric, each with its interval's "low" and "high"."""
+    lime = lime or estimator.preset.lime
     seen: dict[Pair, Assessment] = {}  # Eval4NLP's dev sets are also MLQE-PE's
 
     def assess(title: str, pairs: Sequence[tuple[Pair, str]]) -> list[Assessment]:
         fresh = [(_segment(pair, languages), pair) for pair, languages in dict(pairs).items() if pair not in seen]
         for start in track(range(0, len(fresh), _ROWS_AT_ONCE), title):
             for each in estimator.assess_pairs(fresh[start : start + _ROWS_AT_ONCE]):
-                seen[each.pair] = estimator.with_lime(each) if lime else each
+                seen[each.pair] = each
         return [seen[pair] for pair, _ in pairs]
+
+    def with_lime(title: str, assessments: list[Assessment]) -> list[Assessment]:
+        return [estimator.with_lime(each) for each in track(assessments, f"{title}, LIME")]
 
     def measure_contrasts(corpus: str, title: str, rows: list[Any]) -> Figures:
         """A set with no sound rows of its own sets each error against all the others' corrections."""
@@ -41,7 +45,8 @@ def evaluate(estimator: Estimator, sets: Sets, lime: bool = False) -> dict[str, 
         own = assess(title, [(each.pair, each.languages) for each in sound])
         others = own or assess(title, [(each.sound, each.languages) for part in sets[corpus].values() for each in part])
         judged = list(zip(contrasts, correct, faulty, strict=True))
-        return figures.contrasts(title, judged, others) | figures.sound(title, own or correct)
+        found = figures.contrasts(title, judged, others) | figures.sound(title, own or correct)
+        return found | (faithfulness.top_word(title, contrasts, with_lime(title, faulty)) if lime else {})
 
     def measure(corpus: str, title: str, rows: list[Any]) -> dict[str, Figures]:
         if any(isinstance(row, Contrast) for row in rows):
@@ -52,7 +57,10 @@ def evaluate(estimator: Estimator, sets: Sets, lime: bool = False) -> dict[str, 
         if corpus == "fixes":
             fixed = [estimator.with_fix(each, pretokenized=True) for each in track(assessments, title, len(rows))]
             return {ENSEMBLE: figures.fixes(title, rows, fixed)}
+        assessments = with_lime(title, assessments) if lime else assessments
         systems = figures.by_system(title, rows, assessments)
+        if lime:
+            systems[ENSEMBLE] |= faithfulness.deletion(title, estimator.lime.score, assessments)
         if corpus == "mqm":
             systems[ENSEMBLE] |= figures.queue(title, rows, assessments)
         return systems

@@ -29,6 +29,7 @@ def format_report(
             every_system = metric in section.get("by_component", ())
             if rows := _rows(by_part, metric, every_system, published.get(corpus, {})):
                 lines += ["", *_table([layout["metrics"][metric], *by_part], rows)]
+        lines += _faithfulness(by_part, layout["faithfulness"])
     if meanings := evaluation["calibration"]:
         lines += ["", "## What the numbers mean", "", layout["calibration"].strip()]
         lines += ["", f"![Our chance that a word is wrong, against the share that were]({plot})"] * bool(plot)
@@ -61,6 +62,11 @@ def _rows(by_part: dict[str, Any], metric: str, every_system: bool, published: d
             rows.append([f"*{system}*", *(_number(theirs.get(part)) for part in by_part)])
             rows.append(["*ours, less that*", *(_number(gaps.get(part), "+") for part in by_part)])
     return rows
+
+
+def _faithfulness(by_part: dict[str, Any], section: dict[str, Any]) -> list[str]:
+    rows = [[title, *row[1:]] for metric, title in section["rows"].items() for row in _rows(by_part, metric, False, {})]
+    return ["", section["text"].strip(), "", *_table(["LIME's faithfulness", *by_part], rows)] if rows else []
 
 
 def _meanings(meanings: dict[str, Any]) -> list[str]:
