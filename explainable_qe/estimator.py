@@ -16,12 +16,12 @@ from explainable_qe.components.merging import VariantOutputs
 from explainable_qe.components.runner import ComponentRunner
 from explainable_qe.components.transquest import TransQuest
 from explainable_qe.components.verdict import conclude
+from explainable_qe.explanation.dictionary.lookup import Dictionary
 from explainable_qe.explanation.fixer import Fixer
 from explainable_qe.explanation.fixes import suggest
 from explainable_qe.modeling.batching import ahead, by_tokens
 from explainable_qe.modeling.hardware import PRECISIONS, choose_device
 from explainable_qe.records import Assessment, Chunk, Failure, Pair, Segment
-from explainable_qe.text.chunks import join_levels
 from explainable_qe.text.markup.variants import Variant, branch_variants, without_markup
 from explainable_qe.text.segments import to_pair
 from explainable_qe.utils.errors import QEError
@@ -168,25 +168,22 @@ class Estimator:
 
     def explain(self, assessment: Assessment) -> Iterator[Explained]:
         """The assessment with transquest's values from LIME, sharper at each step. The verdict does not change."""
-        transquest, pair, chunks = self._transquest, assessment.pair, assessment.chunks
-        one_pass = assessment.components[TransQuest.name]
-        parts = [chunk.select(one_pass.errors) for chunk in chunks]  # each gives way to LIME's as its turn comes
-        explained = {chunk.of(pair): list[int]() for chunk in chunks if all(chunk.of(pair)) and not self.preset.lime}
-        for index, chunk in enumerate(chunks):
-            explained.get(chunk.of(pair), []).append(index)
-        for count, (part, indices) in enumerate(explained.items()):
-            for step in self.lime.explain(part):
-                for index in indices:
-                    parts[index] = parts[index]._replace(words=step.words, source=step.source)
-                words, _, source = join_levels(parts)
-                estimate = transquest.from_lime(pair, one_pass.score, words, source, assessment.alignment)
-                tags = apply_thresholds(estimate.errors, EVEN_ODDS)  # the tuned ones are for attention
-                latest = replace(
-                    assessment,
-                    components=assessment.components | {TransQuest.name: estimate},
-                    component_tags=assessment.component_tags | {TransQuest.name: tags},
-                )
-                yield Explained(latest, (count + step.done) / len(explained))
+        from explainable_qe.explanation.lime.variants import explain_variants  # slow to import
+
+        if self.preset.lime:  # its verdict already holds them
+            return
+        transquest, pair = self._transquest, assessment.pair
+        score = assessment.components[TransQuest.name].score
+        _, variants = self._cut(assessment.segment, pair)
+        for step in explain_variants(self.lime.explain, pair, variants):
+            estimate = transquest.from_lime(pair, score, step.words, step.source, assessment.alignment)
+            tags = apply_thresholds(estimate.errors, EVEN_ODDS)  # the tuned ones are for attention
+            latest = replace(
+                assessment,
+                components=assessment.components | {TransQuest.name: estimate},
+                component_tags=assessment.component_tags | {TransQuest.name: tags},
+            )
+            yield Explained(latest, step.done)
 
     def with_lime(self, assessment: Assessment) -> Assessment:
         """The last step of `explain`."""
@@ -213,7 +210,10 @@ class Estimator:
         score = partial(self.runner.map, lambda batch: self._transquest.regressor.scores(batch))
         if self._reference_lime:
             return ReferenceLime(score, self._reference_lime)
-        return LimeExplainer(score, Replacer(self.runner.proposer, self.runner.aligner, self.runner.scheduler))
+        aligner, scheduler = self.runner.aligner, self.runner.scheduler
+        return LimeExplainer(
+            score, Replacer(self.runner.proposer, aligner, Dictionary.of(aligner, scheduler), scheduler)
+        )
 
     @cached_property
     def fixer(self) -> Fixer:

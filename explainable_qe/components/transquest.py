@@ -93,7 +93,7 @@ class TransQuest(Component):
         return explain(pair, observed, links, self.settings)
 
     def from_lime(self, pair: Pair, score: float, words: Floats, source: Floats, links: Sequence[Offsets]) -> Estimate:
-        gaps = self.settings.gaps(gap_signals(pair, source, links))
+        gaps = gap_signals(pair, source, links)["blame"]  # the fitted scale is for attention
         return Estimate(score, Levels(words, gaps, source), explainer="lime")
 
 

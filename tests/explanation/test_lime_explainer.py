@@ -9,6 +9,11 @@ from explainable_qe.text.words import split_words
 PAIR = "apple bread cloud drum eagle", "appleo breado zorp drumo eagleo"
 
 
+@pytest.fixture(scope="module")
+def umd2021(tiny_models):
+    return qe.load("umd2021", tiny_models)
+
+
 def last_step(tiny, score):
     *_, step = LimeExplainer(lambda pairs: [*map(score, pairs)], tiny.lime.replacer).explain(
         Pair(*map(split_words, PAIR))
@@ -41,3 +46,24 @@ def test_the_reference_lime_hides_words_and_repeats_exactly(tiny_models, monkeyp
     assert first["signature"].endswith("lime:reference-200")
     assert len(seen) == 2 * 400
     assert {sum("UNKWORDZ" in text.raw for text in pair) for pair in seen} == {0, 1}
+
+
+@pytest.mark.parametrize(
+    ("source", "translation"),
+    [
+        PAIR,
+        ("apple <b>bread</b> {name} drum", "appleo <b>zorp</b> {name} drumo"),
+        ("{n, plural, one {apple bread} other {apple drum}}", "{n, plural, one {appleo zorp} other {appleo drumo}}"),
+        (" ".join([f"{PAIR[0]}."] * 9), " ".join([f"{PAIR[1]}."] * 9)),
+    ],
+)
+def test_a_word_has_the_same_value_by_every_path(tiny, umd2021, source, translation):
+    assessment = tiny.assess(source, translation)
+    *_, (streamed, _) = tiny.explain(assessment)
+    values = streamed.components["transquest"].errors
+    for other in (tiny.assess(source, translation, lime=True), umd2021.assess(source, translation, lime=True)):
+        assert other.components["transquest"].errors.words.tolist() == values.words.tolist()
+        assert other.components["transquest"].errors.source.tolist() == values.source.tolist()
+    text = assessment.pair.translation
+    assert text.tokens[values.words.argmax()] == "zorp"
+    assert not any(value for word, value in enumerate(values.words) if text.is_markup(word))

@@ -6,6 +6,7 @@ from functools import cache, partial
 
 import numpy as np
 
+from explainable_qe.explanation.dictionary.lookup import Dictionary
 from explainable_qe.explanation.lime.effects import SOURCE, TRANSLATION, Effects, estimate_effects
 from explainable_qe.explanation.lime.replacements import Replacer
 from explainable_qe.modeling.alignment import embed
@@ -94,7 +95,8 @@ def explain(
 @cache
 def _replacer(device: str | None) -> Replacer:
     aligner, language_model = (load_encoder(settings, choose_device(device)) for settings in (LABSE, XLM_R))
-    return Replacer(Proposer(language_model), aligner, InferenceScheduler())
+    scheduler = InferenceScheduler()
+    return Replacer(Proposer(language_model), aligner, Dictionary.of(aligner, scheduler), scheduler)
 
 
 def _candidates(replacer: Replacer, pair: Pair, side: int) -> list[list[str]]:

@@ -79,7 +79,8 @@ def _replace(text: Text, word: int, new: str) -> Text:
     shift, first = len(spaced) - (end - start), start + len(spaced) - len(spaced.lstrip())
     own = [(first, first + len(spaced.strip()))] if new else []
     after = [(left + shift, right + shift) for left, right in text.words[word + 1 :]]
-    return Text(text.raw[:start] + spaced + text.raw[end:], (*text.words[:word], *own, *after))
+    stand_ins = text.stand_ins and (*text.stand_ins[:word], *[None] * len(own), *text.stand_ins[word + 1 :])
+    return Text(text.raw[:start] + spaced + text.raw[end:], (*text.words[:word], *own, *after), stand_ins)
 
 
 def _fit(rows: list[list[int]], changes: list[float], count: int) -> Floats:

@@ -5,39 +5,67 @@ Hiding a word makes any sentence worse, whether the word was right or wrong. A r
 
 import torch
 
+from explainable_qe.explanation.dictionary.embedder import Phrase
+from explainable_qe.explanation.dictionary.lookup import Dictionary
 from explainable_qe.explanation.lime.effects import SOURCE
 from explainable_qe.modeling.alignment import align
 from explainable_qe.modeling.encoders.base import Encoder
 from explainable_qe.modeling.proposer import Blank, Proposer
 from explainable_qe.records import Pair
+from explainable_qe.text.languages import detect
 from explainable_qe.text.words import is_blank, is_cjk, is_lexical
 from explainable_qe.utils.scheduler import InferenceScheduler
 
 _STRIDE = 6  # words this far apart are masked in one pass
 _PROPOSALS = 20
+_SHORTLIST = 4  # of the dictionary, for each word
 
 
 class Replacer:
-    def __init__(self, proposer: Proposer, aligner: Encoder, scheduler: InferenceScheduler) -> None:
-        self.proposer, self.aligner, self.scheduler = proposer, aligner, scheduler
+    def __init__(
+        self, proposer: Proposer, aligner: Encoder, dictionary: Dictionary | None, scheduler: InferenceScheduler
+    ) -> None:
+        self.proposer, self.aligner, self.dictionary, self.scheduler = proposer, aligner, dictionary, scheduler
 
     def candidates(self, pair: Pair, side: int) -> list[list[str]]:
         """For each word of one side, at least one replacement that differs from it. "" leaves the word out."""
+        words, others = pair[side].tokens, pair[1 - side].tokens
+        counterparts, linked = self._counterparts(pair, side)
+        translations = self._translations(pair, side, counterparts)
+        candidates = [[proposal] for proposal in self._proposals(pair, side)]
+        for word, counterpart in counterparts.items():
+            if (new := translations.get(counterpart)) and new.casefold() != words[word].casefold():
+                candidates[word].append(new[:1].upper() + new[1:] if words[word].istitle() else new)
+            if _may_be_copied(others[counterpart]) and others[counterpart] not in words:
+                candidates[word].append(others[counterpart])
+        return [list(dict.fromkeys(each if word in linked else [*each, ""])) for word, each in enumerate(candidates)]
+
+    def _counterparts(self, pair: Pair, side: int) -> tuple[dict[int, int], set[int]]:
+        """Each word's counterpart on the other side, and the words that the alignment links.
+
+        A wrong word often has no link, and then takes the closest of the other side's words that have none either.
+        """
         with self.scheduler.take(), torch.inference_mode():
             [alignment] = align(self.aligner.encode(self.aligner.tokenizer.lay_out([pair], self.aligner.device)))
         cosines = alignment.cosines if side == SOURCE else alignment.cosines.T  # [words, words of the other side]
-        linked = {link[side] for link in alignment.links}
-        words, others = pair[side].tokens, pair[1 - side].tokens
-        candidates = []
-        for index, proposal in enumerate(self._proposals(pair, side)):
-            options = [proposal]
-            counterpart = others[cosines[index].argmax()] if others else ""
-            if _may_be_copied(counterpart) and counterpart not in words:
-                options.append(counterpart)
-            if index not in linked:
-                options.append("")
-            candidates.append(list(dict.fromkeys(options)))
-        return candidates
+        linked, taken = ({link[each] for link in alignment.links} for each in (side, 1 - side))
+        lexical = [other for other, token in enumerate(pair[1 - side].tokens) if is_lexical(token)]
+        free = [other for other in lexical if other not in taken] or lexical
+        counterparts = {
+            word: max(lexical if word in linked else free, key=cosines[word].__getitem__)
+            for word, token in enumerate(pair[side].tokens)
+            if lexical and is_lexical(token)
+        }
+        return counterparts, linked
+
+    def _translations(self, pair: Pair, side: int, counterparts: dict[int, int]) -> dict[int, str]:
+        """The dictionary's best word for each counterpart, in the language of `side`."""
+        if not self.dictionary:
+            return {}
+        others = sorted(set(counterparts.values()))
+        phrases = [Phrase.at(pair[1 - side], range(other, other + 1)) for other in others]
+        found = self.dictionary.look_up(phrases, detect(pair[side].raw), _SHORTLIST)
+        return {other: each[0].word for other, each in zip(others, found, strict=True) if each}
 
     def _proposals(self, pair: Pair, side: int) -> list[str]:
         """The masked language model's likeliest other word in each place, as it reads both sides."""
