@@ -2,23 +2,21 @@
 
 import argparse
 import json
-import os
 import platform
 import shutil
 import tempfile
 from pathlib import Path
-from statistics import fmean, median
-from unittest.mock import patch
+from statistics import median
 
 import torch
 from gradio_client import Client
 from playwright.sync_api import sync_playwright
 
 import explainable_qe as qe
+from benchmarks.lime_speed import print_lime_rows
 from benchmarks.tools import PROGRAM, Texts, as_tsv, paragraphs, print_row, run, seconds, sentences, serving
 
-_SINGLES, _PARAGRAPHS, _EXPLAINED = 9, 12, 9
-_REFERENCE_SAMPLES, _TIMED_SAMPLES = 5000, 100  # a side
+_SINGLES, _PARAGRAPHS = 9, 12
 
 
 def main() -> None:
@@ -67,13 +65,7 @@ def main() -> None:
         )
         faster("CLI, peak memory, GB", whole.gigabytes, peer_run.gigabytes)
 
-        reference = _reference_seconds(singles[:_EXPLAINED])
-        estimator.assess(*texts[0], lime=True)
-        explained = [estimator.assess(*row) for row in singles[:_EXPLAINED]]
-        faster(
-            "Python, LIME on both sides, s", fmean(seconds(estimator.with_lime, each) for each in explained), reference
-        )
-        print_row("Python, LIME on a paragraph, s", seconds(estimator.with_lime, estimator.assess(*long[0])), "", "")
+        reference = print_lime_rows(options.data)
         with serving() as (address, _):
             client = Client(address, verbose=False, analytics_enabled=False)
             took = median(seconds(lambda row=row: client.predict(*row, api_name="/assess")) for row in singles)
@@ -81,15 +73,6 @@ def main() -> None:
             verdict, lime = _page_seconds(address, singles[:5])
             faster("Page, click to verdict, s", verdict, peer["single"])
             faster("Page, click to fix and LIME, s", lime, reference)
-
-
-def _reference_seconds(rows: Texts) -> float:
-    """Stock lime on the same regressor in fp32, from 200 samples spread over the same pairs."""
-    with patch.dict(os.environ, EXPLAINABLE_QE_PRECISION="fp32"):
-        estimator = qe.load(reference_lime=(samples := _TIMED_SAMPLES // len(rows) + 1))
-    estimator.assess(*rows[0], lime=True)
-    assessments = [estimator.assess(*row) for row in rows]
-    return fmean(seconds(estimator.with_lime, each) for each in assessments) * _REFERENCE_SAMPLES / samples
 
 
 def _page_seconds(address: str, rows: Texts) -> tuple[float, float]:
