@@ -39,7 +39,7 @@ def main() -> None:
     for title, stage in {
         "word splitting": lambda each: [split_words(text.raw) for text in each.pair],
         "language detection": lambda each: [detect(text.raw) for text in each.pair],
-        "checks": lambda each: run_checks(each.pair, None, None),
+        "checks": lambda each: run_checks(each.segment, each.pair),
         "the record": Scored.of,
         "verdict and components as HTML": lambda each: verdict_html(each) + components_html(each),
         "the matrix": lambda each: json.dumps(matrix_figure(each)),

@@ -15,6 +15,7 @@ Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
 Side = Literal["translation", "source"]
 Severity = Literal["minor", "major"]
+SourceTerm = tuple[str, int, tuple[str, ...]]  # as the source writes it, where it starts, and its approved translations
 
 # MQM's error categories, under the names that WMT's ratings use.
 MISTRANSLATION = "Accuracy/Mistranslation"
@@ -126,6 +127,9 @@ class Segment:
     target_language: str | None = None
     line: int | None = None
     max_length: int | None = None  # of the translation, in characters
+    plural_form: Literal["single", "several"] | None = None  # of a plural message: whether it serves one count or more
+    terms: tuple[SourceTerm, ...] = ()  # from a glossary
+    earlier: tuple[str, str] | None = None  # the id and the different translation of an earlier row with this source
 
 
 @dataclass(frozen=True)

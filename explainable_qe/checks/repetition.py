@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from explainable_qe.checks.placeholders import listed
-from explainable_qe.records import Check, Pair, Place, Text
+from explainable_qe.checks.wording import shortened
+from explainable_qe.records import ADDITION, Check, Pair, Place, Text
 from explainable_qe.text.words import is_lexical
 
 _LONGEST_PHRASE = 30
@@ -31,9 +31,13 @@ def check_repetition(pair: Pair) -> Iterator[Check]:
         worst = max(loops, key=lambda loop: loop.times)
         phrase = pair.translation.raw[worst.start : worst.repeat].strip()
         share = (worst.end - worst.repeat) / len(pair.translation.raw)
-        places = tuple(Place("translation", loop.repeat, loop.end, "major") for loop in loops)
+        places = tuple(Place("translation", loop.repeat, loop.end, "major", "") for loop in loops)
         yield Check(
-            "repetition", f"“{listed([phrase])}” is repeated {worst.times} times.", max(0.8 - share, 0.2), places
+            "repetition",
+            f"“{shortened(phrase)}” is repeated {worst.times} times.",
+            max(0.8 - share, 0.2),
+            places,
+            ADDITION,
         )
 
 

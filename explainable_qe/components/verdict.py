@@ -26,7 +26,7 @@ def conclude(
     components = {
         name: merge_estimates(pair, outputs, partial(_estimate_of, name)) for name in preset.component_thresholds
     }
-    checks = run_checks(pair, segment.source_language, segment.target_language)
+    checks = run_checks(segment, pair, links)
     found = find_errors(pair, mixed, links, checks, preset.marking)
     errors = overrule(pair, mixed.errors, checks)
     major = overrule(pair, mixed.major or mixed.errors, checks, major_only=True)

@@ -6,24 +6,27 @@ from typing import Any
 
 import regex
 from babel import Locale, UnknownLocaleError
-from babel.core import get_global
+from babel.core import get_global, parse_locale
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-from explainable_qe.text.words import weighted_length
+from explainable_qe.text.markup import find_markup
+from explainable_qe.text.words import blank, weighted_length
 
 UNKNOWN = "und"
 _SAMPLE = 2000
-_NOT_PROSE = regex.compile(r"(?<!\S)\S*(?:://|@|www\.)\S*|<[^<>]*>|\{[^{}]*\}")
+_NOT_PROSE = regex.compile(r"(?<!\S)\S*(?:://|@|www\.)\S*")
+_LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 # The detector takes all languages to be equally likely, and so finds Venetian in "Save file".
 _PRIORS = dict.fromkeys(("ar", "de", "es", "fr", "hi", "it", "ja", "ko", "nl", "pl", "pt", "ru", "tr", "zh"), 10)
 _PRIORS |= {"en": 20, "uk": 10}
-_LIKELY, _RULED_OUT = 0.35, 0.01
+_LIKELY, _RULED_OUT, _NEGLIGIBLE = 0.35, 0.01, 1e-6
+_FEW = 4
 _LETTERS_TO_RULE_OUT = 25
 # Too alike for a detector to overrule a user.
-_KIN = (
+_KIN = tuple(frozenset(group.split()) for group in (
     "bs hr sr sl", "da nb nn no", "id ms jv", "hi mr ne sa", "cs sk", "gl pt", "an ca es ext gl oc", "af nl",
     "bg mk sr", "zh yue wuu", "ar ary arz", "fa ps ur", "as bn", "xh zu", "en pcm", "az tr",
-)  # fmt: skip
+))  # fmt: skip
 
 
 @cache
@@ -66,36 +69,52 @@ def locale_of(language: str | None) -> Locale | None:
     return None
 
 
-def _prose(text: str) -> tuple[str, str]:
-    """The start of a text without its addresses and markup, and that prose's letters."""
-    prose = _NOT_PROSE.sub(" ", text[:_SAMPLE])
-    return prose, "".join(regex.findall(r"[\p{L}\p{M}]+", prose))
+@lru_cache(maxsize=256)
+def script_of(language: str) -> str | None:
+    """The script that a tag names or implies, such as "Hant" for "zh-TW"."""
+    if not (locale := locale_of(language)):
+        return None
+    return locale.script or parse_locale(get_global("likely_subtags").get(locale.language, locale.language))[2]
 
 
-def _probabilities(prose: str) -> dict[str, float]:
-    known = known_languages()
-    weights = {
-        code: probability * _PRIORS.get(code, 1) for code, probability in _identifier().rank(prose) if code in known
-    }
-    total = sum(weights.values()) or 1.0
-    return {code: weight / total for code, weight in weights.items()}
+def are_kin(one: str, other: str) -> bool:
+    """Whether two bare codes are one language, or two that are too alike to tell apart."""
+    return one == other or any({one, other} <= group for group in _KIN)
+
+
+def _prose(text: str) -> str:
+    """The start of a text, without its addresses and markup."""
+    sample = text[:_SAMPLE]
+    return _NOT_PROSE.sub(" ", blank(sample, [(token.start, token.end) for token in find_markup(sample)]))
+
+
+@lru_cache(maxsize=1024)  # the rules and the record ask about the same texts
+def _ranking(text: str) -> tuple[tuple[str, float], ...]:
+    """The languages that a text may be in, with their probabilities, likeliest first."""
+    prose, known = _prose(text), known_languages()
+    ranked = _identifier().rank(prose) if _LETTERS.search(prose) else []
+    weights = [(code, each * _PRIORS.get(code, 1)) for code, each in ranked if each > _NEGLIGIBLE and code in known]
+    total = sum(weight for _, weight in weights)
+    return tuple(sorted(((code, weight / total) for code, weight in weights), key=lambda each: -each[1]))
 
 
 def detect(text: str) -> str:
     """The likeliest language, or "und" when none is likely."""
-    prose, letters = _prose(text)
-    probabilities = _probabilities(prose) if letters else {UNKNOWN: 1.0}
-    best = max(probabilities, key=probabilities.__getitem__)
-    return best if probabilities[best] >= _LIKELY else UNKNOWN
+    return next((code for code, probability in _ranking(text)[:1] if probability >= _LIKELY), UNKNOWN)
+
+
+def likely_languages(text: str) -> list[str]:
+    """The few likeliest languages, for a text too short to choose among them."""
+    return [code for code, _ in _ranking(text)[:_FEW]]
+
+
+def is_long_enough_to_detect(text: str) -> bool:
+    return weighted_length("".join(_LETTERS.findall(_prose(text)))) >= _LETTERS_TO_RULE_OUT
 
 
 def is_surely_not(text: str, language: str) -> bool:
     """Whether a text is long and plain enough to rule out a language and its close kin."""
-    code, (prose, letters) = base_code(language), _prose(text)
-    if code not in known_languages() or weighted_length(letters) < _LETTERS_TO_RULE_OUT:
+    code = base_code(language)
+    if code not in known_languages() or not is_long_enough_to_detect(text) or not (ranking := _ranking(text)):
         return False
-    probabilities, kin = (
-        _probabilities(prose),
-        {code}.union(*(group.split() for group in _KIN if code in group.split())),
-    )
-    return sum(probabilities.get(each, 0) for each in kin) < _RULED_OUT and max(probabilities.values()) > 1 - _LIKELY
+    return ranking[0][1] > 1 - _LIKELY and sum(each for other, each in ranking if are_kin(code, other)) < _RULED_OUT

@@ -99,3 +99,12 @@ def splice(text: Text, first: int, last: int, tokens: Sequence[str]) -> Text:
 def weighted_length(raw: str) -> int:
     """A length that is comparable across scripts: a Han character says about as much as three letters."""
     return len(raw) + 2 * len(_DENSE.findall(raw)) + len(_SYLLABIC.findall(raw))
+
+
+def blank(raw: str, spans: Sequence[Offsets]) -> str:
+    """`raw` with spaces over the spans, which are in order."""
+    parts, done = [], 0
+    for start, end in spans:
+        parts += [raw[done:start], " " * (end - start)]
+        done = end
+    return "".join(parts) + raw[done:]

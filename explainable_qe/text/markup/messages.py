@@ -6,6 +6,7 @@ from explainable_qe.text.languages import locale_of
 from explainable_qe.text.markup.tokens import Markup, find_markup
 
 Value = float | str
+MOST_BRANCHES = 48  # of one message that are read and compared
 SAMPLE_NUMBERS = (5, 1, 3, 2, 0, 11, 21, 22, 23, 8, 6, 4, 100, 1_000_000, 1.5)  # reach every plural form in CLDR
 
 

@@ -10,7 +10,7 @@ from explainable_qe.text.markup.tokens import Markup, find_markup
 
 READER_ATTRIBUTES = "alt|title|placeholder|aria-label"  # those that people read, and translators translate
 _CAPTION = regex.compile(rf"\s(?:{READER_ATTRIBUTES})=(?:\"\K[^\"{{%]+(?=\")|'\K[^'{{%]+(?='))")
-_NUMERIC = regex.compile(r"%.*[difu]$|#$|.*, ?number|\W*(?:n|num\w*|\w*count|total|amount)\b", regex.I)
+_NUMERIC = regex.compile(r"%.*[difu]$|#$|.*, ?number|\W*(?:n|num\w*|\w*count(?:er)?|total|amount)\b", regex.I)
 # A letter fits any gender, case and number, in any script. A name or a figure would not agree with its neighbours.
 _TEXT_LETTERS, _NUMBER_LETTERS = "XYZW", "NMK"
 _TURKISH_LETTERS = regex.compile("[ğışİĞŞ]")
@@ -38,8 +38,13 @@ def stand_ins(raw: str) -> Iterator[tuple[int, int, str]]:
             yield start, token.end, ""
 
 
+def is_numeric(placeholder: Markup) -> bool:
+    """By its format or its name."""
+    return _NUMERIC.match(placeholder.text) is not None
+
+
 def _letters(placeholders: list[Markup]) -> dict[str, str]:
     """In the order of the arguments' names, so that an argument gets the same letter wherever a translation puts it."""
-    is_numeric = {token.name: bool(_NUMERIC.match(token.text)) for token in placeholders}
+    numeric = {token.name: is_numeric(token) for token in placeholders}
     supply = {False: cycle(_TEXT_LETTERS), True: cycle(_NUMBER_LETTERS)}
-    return {name: next(supply[is_numeric[name]]) for name in sorted(is_numeric)}
+    return {name: next(supply[numeric[name]]) for name in sorted(numeric)}

@@ -8,10 +8,8 @@ import numpy as np
 
 from explainable_qe.records import Chunk, Floats, Levels, Offsets, Pair, Text
 from explainable_qe.text.languages import detect
-from explainable_qe.text.markup.messages import SAMPLE_NUMBERS, Branch, Choice, Value, find_choices
+from explainable_qe.text.markup.messages import MOST_BRANCHES, SAMPLE_NUMBERS, Branch, Choice, Value, find_choices
 from explainable_qe.text.words import is_lexical
-
-_MOST_VARIANTS = 48
 
 
 class Variant(NamedTuple):
@@ -66,7 +64,7 @@ def branch_variants(pair: Pair, source_language: str | None, target_language: st
     if not any(choices) or not all(plain := without_markup(pair).pair):
         return []
     languages = source_language or detect(plain.source.raw), target_language or detect(plain.translation.raw)
-    branches = [branch for choice in choices[1] for branch in choice.branches][:_MOST_VARIANTS]
+    branches = [branch for choice in choices[1] for branch in choice.branches][:MOST_BRANCHES]
     defaults: dict[str, Value] = {
         choice.name: "other" if choice.type == "select" else SAMPLE_NUMBERS[0] for side in choices for choice in side
     }

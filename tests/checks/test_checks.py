@@ -1,7 +1,7 @@
 import pytest
 
 from explainable_qe.checks import run_checks
-from explainable_qe.records import Pair
+from explainable_qe.records import Pair, Segment
 from explainable_qe.text.languages import detect
 from explainable_qe.text.words import split_words
 
@@ -9,7 +9,9 @@ SOURCE = "The ferry leaves the harbour early on weekdays."
 
 
 def checks(source, translation, *languages):
-    return run_checks(Pair(split_words(source), split_words(translation)), *(languages or (None, None)))
+    return run_checks(
+        Segment(source, translation, None, *languages), Pair(split_words(source), split_words(translation))
+    )
 
 
 @pytest.mark.parametrize(
@@ -80,9 +82,9 @@ def test_sound_translations_pass(source, translation):
             )
         ],
         ("It opened in 1987.", "Il a ouvert.", "number", []),
-        ("Bye {user}!", "Tschüss {Benutzer}!", "placeholder", ["{user}", "{Benutzer}"]),
+        ("Bye {user}!", "Tschüss {Benutzer}!", "placeholder", ["{Benutzer}"]),
         ("%s of %s", "%s von", "placeholder", ["%s"]),
-        ("Go to www.a.org now", "Gehe jetzt zu www.b.org", "url", ["www.a.org", "www.b.org"]),
+        ("Go to www.a.org now", "Gehe jetzt zu www.b.org", "url", ["www.b.org"]),
         ("It rains a lot.", "Es regnet sehr viel sehr viel sehr viel.", "repetition", ["sehr viel sehr viel"]),
         (SOURCE, SOURCE.upper().capitalize(), "copied_source", [SOURCE]),
         (SOURCE, "Fähre.", "too_short", []),
@@ -110,7 +112,7 @@ def test_the_wrong_language_needs_a_stated_one_and_a_clear_case():
     [check] = checks(SOURCE, spanish, "en", "de-AT")
     assert check.message == "The translation is in the wrong language: it reads as Spanish, not German."
     assert checks(SOURCE, spanish) == checks(SOURCE, spanish, "en", "ES") == checks(SOURCE, spanish, "en", "xyz") == ()
-    assert checks("Pause", "Pausa", "en", "de") == ()
+    assert checks("Pause", "Pause", "en", "de") == ()
 
 
 @pytest.mark.parametrize("language", ["deu", "ger", "German", "nb"])

@@ -1,0 +1,1 @@
+"""Rules on the language of a translation: a copied source, another language or script, and misspellings."""

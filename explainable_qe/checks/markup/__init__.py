@@ -1,0 +1,1 @@
+"""Rules on tags, placeholders, ICU messages and addresses, which must reach the translation intact."""

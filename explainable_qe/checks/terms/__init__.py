@@ -1,0 +1,1 @@
+"""Rules on terms: a glossary, and one source translated in two ways."""
