@@ -19,6 +19,7 @@ from explainable_qe.components.verdict import conclude
 from explainable_qe.explanation.dictionary.lookup import Dictionary
 from explainable_qe.explanation.fixer import Fixer
 from explainable_qe.explanation.fixes import suggest
+from explainable_qe.explanation.glosses import Glosser
 from explainable_qe.modeling.batching import ahead, by_tokens
 from explainable_qe.modeling.hardware import PRECISIONS, choose_device
 from explainable_qe.records import Assessment, Chunk, Failure, Pair, Segment
@@ -72,6 +73,8 @@ class Estimator:
             )
         loader = ModelLoader(catalog.folder, choose_device(device))
         self.runner = ComponentRunner(loader, self.preset, self.ensemble.proposer)
+        self.dictionary = Dictionary.of(self.runner.aligner, self.runner.scheduler)
+        self._glosser = Glosser(self.dictionary) if self.dictionary else None
         self._reference_lime = reference_lime
         precision = next(name for name, kind in PRECISIONS.items() if kind == self.runner.aligner.precision)
         weights = self.runner.fingerprint()
@@ -103,7 +106,8 @@ class Estimator:
         """Assess one pair. Raises QEError if it has no source or is over the limit."""
         segment = Segment(source, translation, "1", source_language, target_language)
         with self.runner.scheduler.priority():
-            [assessment] = self.assess_pairs([(segment, to_pair(segment, pretokenized, self.max_characters))])
+            pair = to_pair(segment, pretokenized, self.max_characters)
+            [assessment] = self.with_glosses(self.assess_pairs([(segment, pair)]))
         return self._extend(assessment, lime, fix, pretokenized)
 
     def assess_many(
@@ -126,7 +130,8 @@ class Estimator:
         budget = 1 if self.preset.lime else _CHARACTERS_AHEAD * self.runner.aligner.batch_tokens
         known: dict[Pair, ModelOutputs] = {}
         for rows in ahead(prepare, by_tokens(enumerate(segments, 1), size, budget)):
-            assessments = iter(self.assess_pairs([row for row in rows if not isinstance(row, Failure)], known))
+            valid = [row for row in rows if not isinstance(row, Failure)]
+            assessments = iter(self.with_glosses(self.assess_pairs(valid, known)))
             for row in rows:
                 yield row if isinstance(row, Failure) else self._extend(next(assessments), lime, fix, pretokenized)
             for oldest in list(known)[:-_REMEMBERED_CHUNKS]:
@@ -157,6 +162,10 @@ class Estimator:
             )
             for (segment, pair), (given, variants) in zip(rows, cuts, strict=True)
         ]
+
+    def with_glosses(self, assessments: list[Assessment]) -> list[Assessment]:
+        """The assessments, with reasons that say what mistranslated words mean, where the dictionary is sure."""
+        return self._glosser.add_glosses(assessments) if self._glosser else assessments
 
     def _cut(self, segment: Segment, pair: Pair) -> tuple[tuple[Chunk, ...], list[tuple[Variant, list[Chunk]]]]:
         """The chunks of the pair as given, and the plain variants that the models read, each with its own chunks."""
@@ -210,10 +219,8 @@ class Estimator:
         score = partial(self.runner.map, lambda batch: self._transquest.regressor.scores(batch))
         if self._reference_lime:
             return ReferenceLime(score, self._reference_lime)
-        aligner, scheduler = self.runner.aligner, self.runner.scheduler
-        return LimeExplainer(
-            score, Replacer(self.runner.proposer, aligner, Dictionary.of(aligner, scheduler), scheduler)
-        )
+        runner = self.runner
+        return LimeExplainer(score, Replacer(runner.proposer, runner.aligner, self.dictionary, runner.scheduler))
 
     @cached_property
     def fixer(self) -> Fixer:

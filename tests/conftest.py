@@ -70,8 +70,9 @@ def translator(lab):
 
 @pytest.fixture(scope="session", autouse=True)
 def own_home(tmp_path_factory):
-    """No test touches the user's own jobs."""
+    """No test touches the user's own jobs or cache."""
     os.environ["EXPLAINABLE_QE_HOME"] = str(tmp_path_factory.mktemp("home"))
+    os.environ["EXPLAINABLE_QE_CACHE"] = str(tmp_path_factory.mktemp("cache"))
 
 
 @pytest.fixture(scope="session")
