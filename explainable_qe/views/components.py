@@ -10,7 +10,7 @@ _REGRESSOR = (
 )
 _METHODS = {
     "attention": _REGRESSOR.format("Words are shaded by the attention that they draw."),
-    "lime": _REGRESSOR.format("LIME shades a word by how much replacing it raises this score."),
+    "lime": _REGRESSOR.format("LIME shades a word by how much replacing it raises this score: 50% is 10 points."),
     "divergent": "Compares the meaning of the two sides. It learned from synthetic errors, with no human label.",
     "levenshtein": "Predicts what a post-editor would delete and insert. It learned from post-edits and error spans.",
 }
