@@ -3,6 +3,8 @@ HARDWARE ?= zero-a10g
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --constraint constraints.txt --editable
 INPUTS := pyproject.toml requirements.txt constraints.txt
+# On Linux, PyPI's torch brings 3 GB of CUDA. If torch's own index cannot be reached, that build is still taken.
+NEEDS_NO_CUDA := $(shell [ "$$(uname)" = Linux ] && ! command -v nvidia-smi >/dev/null && echo yes)
 
 .PHONY: run test deploy
 
@@ -26,6 +28,8 @@ deploy: .venv/serving
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
+	-$(if $(NEEDS_NO_CUDA),$(BIN)/python -m pip install --quiet --retries 0 --timeout 5 --no-deps \
+		--index-url https://download.pytorch.org/whl/cpu --constraint constraints.txt torch)
 
 .venv/serving: $(INPUTS) | $(BIN)/python
 	$(INSTALL) .

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import ArrayLike
 
 from explainable_qe.annotation.gaps import expected_gaps
 from explainable_qe.components.base import Batch, Component, Model, ModelLoader
 from explainable_qe.components.ensemble import Mix, Signals, logit
 from explainable_qe.modeling.classifier import Classifier
-from explainable_qe.modeling.predictions import scores
+from explainable_qe.modeling.predictions import per_pair, scores
 from explainable_qe.modeling.tokenization import pool
 from explainable_qe.records import Estimate, Floats, Levels, Offsets, Pair
 from explainable_qe.utils.settings import Settings
@@ -50,8 +51,8 @@ class Trained(NamedTuple):
         output, layout = self.model.network(encoded, layers), encoded.layout
         # An encoder-decoder does not report its attention, so all its words draw the same.
         received = torch.cat(layers or [torch.ones_like(output.states[:, :1])], dim=1)
-        words = pool(received, layout.ranges.words).cpu().split(layout.sizes.words)
-        source = pool(received, layout.ranges.source).cpu().split(layout.sizes.source)
+        words = per_pair(pool(received, layout.ranges.words), layout.sizes.words)
+        source = per_pair(pool(received, layout.ranges.source), layout.sizes.source)
         return [_attention(*each) for each in zip(scores(output), source, words, strict=True)]
 
 
@@ -62,11 +63,14 @@ class StandIn(NamedTuple):
         return self.classifier.scores(batch.pairs)
 
     def attention(self, batch: Batch) -> list[Attention]:
-        return [_attention(score, *sides) for score, sides in zip(*self.classifier.attention(batch.pairs), strict=True)]
+        return [
+            _attention(score, *(side.cpu() for side in sides))
+            for score, sides in zip(*self.classifier.attention(batch.pairs), strict=True)
+        ]
 
 
-def _attention(score: float, source: torch.Tensor, words: torch.Tensor) -> Attention:
-    logs = [np.log(side.cpu().numpy() + 1e-4) for side in (words, source)]
+def _attention(score: float, source: ArrayLike, words: ArrayLike) -> Attention:
+    logs = [np.log(np.asarray(side) + 1e-4) for side in (words, source)]
     return Attention(score, *(side - side.mean(0) for side in logs))
 
 

@@ -9,6 +9,7 @@ import torch
 from torch.nn import functional
 
 from explainable_qe.modeling.batching import map_sorted
+from explainable_qe.modeling.encoders.attention import padding
 from explainable_qe.modeling.encoders.base import Encoded, Encoder
 from explainable_qe.modeling.tokenization import pool
 from explainable_qe.records import Floats, Offsets, Pair, Text
@@ -25,12 +26,11 @@ class Alignment(NamedTuple):
 def align(encoded: Encoded) -> list[Alignment]:
     layout = encoded.layout
     sources, translations = (
-        functional.normalize(pool(encoded.hidden, ranges), dim=1).split(sizes)
+        functional.normalize(pool(encoded.hidden, ranges), dim=1)[padding(tuple(sizes), ranges.device).tokens]
         for ranges, sizes in ((layout.ranges.source, layout.sizes.source), (layout.ranges.words, layout.sizes.words))
     )
-    matrices = [
-        (source @ translation.T).cpu().numpy() for source, translation in zip(sources, translations, strict=True)
-    ]
+    padded = zip((sources @ translations.mT).cpu().numpy(), layout.sizes.source, layout.sizes.words, strict=True)
+    matrices = (cosines[:rows, :columns].copy() for cosines, rows, columns in padded)
     return [Alignment(link(cosines), cosines) for cosines in matrices]
 
 

@@ -72,7 +72,7 @@ class Classifier:
         # Chunks are cut to fit. Only one of LIME's samples can be a little longer than its chunk.
         inputs = self.tokenizer(texts, padding=True, truncation=True, max_length=self.window, return_tensors="pt")
         output = self.model(**inputs.to(self.device), output_attentions=attention)
-        raw = output.logits[:, 0].double()  # [pairs]
+        raw = output.logits[:, 0].cpu().double()  # [pairs]
         quality = 1 - raw if self.lower_is_better else raw
         scores = 100 * (_SLOPE * (quality - 0.5)).sigmoid()
         return scores.tolist(), inputs, output.attentions

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from torch import Tensor
 
 from explainable_qe.modeling.network import Output
@@ -10,11 +11,11 @@ from explainable_qe.records import Estimate, Floats, Levels
 
 
 def scores(output: Output) -> list[float]:
-    return (100 * output.quality.double().sigmoid()).tolist()
+    return (100 * output.quality.cpu().double().sigmoid()).tolist()
 
 
 def per_pair(values: Tensor, sizes: list[int]) -> list[Floats]:
-    return [part.numpy() for part in values.cpu().split(sizes)]
+    return np.split(values.cpu().numpy(), np.cumsum(sizes[:-1]))
 
 
 def tagged(output: Output) -> list[Estimate]:

@@ -34,7 +34,7 @@ def _by_distance(content: Tensor, table: Tensor) -> Tensor:
     length, middle = content.shape[-2], table.shape[-1] // 2
     if (excess := length - middle) > 0:  # a variant of a pair may run over the window
         table, middle = functional.pad(table, (excess, excess), "replicate"), length
-    products = content @ table[..., middle - length + 1 : middle + length + 1].to(content.dtype)
+    products: Tensor = content @ table[..., middle - length + 1 : middle + length + 1].to(content.dtype)
     return products.flatten(-2)[..., length - 1 : -1].unflatten(-1, (length, 2 * length - 1))[..., :length]
 
 

@@ -15,8 +15,9 @@ from explainable_qe.utils.errors import QEError
 
 class DebertaEncoder(BertEncoder):
     def __init__(self, settings: EncoderSettings, config: Any, device: torch.device) -> None:
-        is_v3 = getattr(config, "share_att_key", False) and set(config.pos_att_type or ()) == {"c2p", "p2c"}
-        if not is_v3 or getattr(config, "conv_kernel_size", 0):
+        stated = config.to_dict()
+        is_v3 = stated.get("share_att_key") and set(config.pos_att_type or ()) == {"c2p", "p2c"}
+        if not is_v3 or stated.get("conv_kernel_size"):
             raise QEError(f"{settings.name} is not laid out as DeBERTa v3 is. Use a DeBERTa v3 model.")
         super().__init__(settings, config, device)
 
@@ -50,7 +51,7 @@ class DebertaEncoder(BertEncoder):
         rows = (buckets.long() + len(table) // 2).clamp(0, len(table) - 1)
 
         def by_head(projected: Tensor) -> Tensor:
-            return projected.unflatten(1, (self.config.num_attention_heads, -1)).permute(1, 2, 0).contiguous()
+            return projected.view(len(rows), self.config.num_attention_heads, -1).permute(1, 2, 0).contiguous()
 
         for inner in (layer.attention.self for layer in encoder.layer):
             inner.query, inner.key, inner.value = inner.query_proj, inner.key_proj, inner.value_proj

@@ -9,25 +9,29 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from explainable_qe.modeling.encoders.attention import padding
+
 MEASURES = 3
 _SHARPNESS = 30.0
 
 
 @torch.no_grad()
 def match_features(hidden: Tensor, half_lengths: Sequence[int], centred: bool) -> Tensor:
-    """From [tokens, width] to [tokens, 2 * width + MEASURES]."""
+    """From [tokens, width] to [tokens, 2 * width + MEASURES]. Sources and translations take turns."""
+
+    def other_side(values: Tensor) -> Tensor:
+        return values.unflatten(0, (-1, 2)).flip(1).flatten(0, 1)
+
+    tokens, real, places = padding(tuple(half_lengths), hidden.device)
     with torch.autocast(hidden.device.type, enabled=False):
+        halves = hidden[tokens]  # [halves, longest, width]
         if centred:
-            hidden = torch.cat([half - half.mean(0) for half in hidden.split(list(half_lengths))])
-        unit = functional.normalize(hidden, dim=1)
-        halves = iter(unit.split(list(half_lengths)))
-        matches, measures = [], []
-        for source, translation in zip(halves, halves, strict=True):
-            both = source @ translation.T
-            for cosines, other in ((both, translation), (both.T, source)):
-                outgoing, incoming = ((cosines * _SHARPNESS).softmax(axis) for axis in (1, 0))
-                matches.append(outgoing @ other)
-                measures.append(torch.stack([cosines.amax(1), (outgoing * incoming).sum(1), incoming.sum(1).tanh()], 1))
+            halves = halves - (real / real.sum(1, keepdim=True))[:, None] @ halves
+        unit = functional.normalize(halves, dim=2)
+        other, both = other_side(unit), real[:, :, None] & other_side(real)[:, None]
+        cosines = (unit @ other.mT).masked_fill(~both, -1)
+        outgoing, incoming = ((cosines * _SHARPNESS).softmax(axis) * both for axis in (2, 1))
+        measures = torch.stack([cosines.amax(2), (outgoing * incoming).sum(2), incoming.sum(2).tanh()], 2)
         # Scaled so that each kind of feature has values near one.
-        difference = (unit - torch.cat(matches)) * unit.shape[1] ** 0.5
-        return torch.cat([difference, difference.abs(), (torch.cat(measures) - 0.5) * 16], 1)
+        difference = (unit - outgoing @ other).flatten(0, 1)[places] * unit.shape[2] ** 0.5
+        return torch.cat([difference, difference.abs(), (measures.flatten(0, 1)[places] - 0.5) * 16], 1)
