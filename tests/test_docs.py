@@ -57,8 +57,10 @@ def test_long_commands_parse(code):
 
 @pytest.mark.parametrize("code", blocks("python"))
 def test_python_examples_run(examples, shipped, capsys, code):
-    server = Server(shipped, Hosting.read()) if "Client" in code else None
-    exec(code.replace("http://127.0.0.1:7860", server.launch(block=False)) if server else code, {})
+    server = Server(Hosting.read()) if "Client" in code else None
+    if server:
+        server.use(shipped)
+    exec(code.replace("http://127.0.0.1:7860", server.launch()) if server else code, {})
     if server:
         server.close()
     assert re.search(r"\d", capsys.readouterr().out)

@@ -1,6 +1,7 @@
 """`serve`."""
 
 import argparse
+from contextlib import closing
 from importlib import import_module
 
 from explainable_qe.cli.options import Commands, add_estimator, load
@@ -25,8 +26,14 @@ def _serve(options: argparse.Namespace) -> None:
     hosting = hosting._replace(limits=hosting.limits.model_copy(update={"characters": options.max_characters}))
     if on_zero_gpu():
         import_module("spaces")  # before torch, which it patches
-    estimator = load(options)
 
     from explainable_qe.web.page import Server
 
-    Server(estimator, hosting).launch(options.port)
+    with closing(Server(hosting)) as server:
+        if on_zero_gpu():  # it takes over the weights at the launch
+            server.use(load(options))
+            server.launch(options.port)
+        else:  # the page is up at once, and shows how the download goes
+            server.launch(options.port)
+            server.use(load(options))
+        server.page.block_thread()

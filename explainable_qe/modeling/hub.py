@@ -5,10 +5,10 @@ from typing import Any
 
 import transformers
 from huggingface_hub import snapshot_download, try_to_load_from_cache
-from huggingface_hub.utils.tqdm import enable_progress_bars
+from huggingface_hub.utils.tqdm import enable_progress_bars, tqdm
 
 from explainable_qe.utils.errors import QEError
-from explainable_qe.utils.progress import note
+from explainable_qe.utils.progress import DOWNLOADS, note
 
 transformers.logging.set_verbosity_error()  # it reports the weights of heads that we do not use
 transformers.logging.disable_progress_bar()
@@ -35,7 +35,20 @@ def _download(name: str, revision: str, files: list[str]) -> Path:
         return Path(str(cached[0])).parent
     note(f"Downloading {', '.join(files)} of {name}. This happens only once.")
     enable_progress_bars()
-    return Path(snapshot_download(name, revision=revision, allow_patterns=files))
+
+    class Bar(tqdm):
+        received = 0.0  # counted here, since a bar that is switched off counts nothing
+
+        def update(self, n: float | None = 1) -> None:
+            super().update(n)
+            self.received += n or 0
+            # Of the client's bars, the one that is furthest on counts the bytes received.
+            DOWNLOADS[name] = max(DOWNLOADS.get(name, (0, 0)), (self.received, self.total or 0))
+
+    try:
+        return Path(snapshot_download(name, revision=revision, allow_patterns=files, tqdm_class=Bar))
+    finally:
+        DOWNLOADS.pop(name, None)
 
 
 def pretrained(loader: Any, name: str, revision: str = "main", **options: Any) -> Any:

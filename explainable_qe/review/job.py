@@ -4,7 +4,7 @@ import random
 import sqlite3
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal
@@ -102,14 +102,14 @@ class Job:
             if read_info(db).state in ("scoring", "paused"):
                 _update(db, state=state, message=message)
 
-    def fill(self, source: Input, comparable: bool = False, blind: bool = False) -> None:
+    def fill(self, source: Input, comparable: bool = False, blind: bool = False, notes: Sequence[str] = ()) -> None:
         """Take the rows in, whole or not at all. Those of an exported review bring their decisions along."""
         origins = [
             Origin(file=each.path.name, kind=each.kind, name=self.with_labels(each.name), roles=each.roles)
             for each in source.documents
         ]
         systems = {each.name: origin.name for each, origin in zip(source.documents, origins, strict=True)}
-        guesses, positions = tuple(map(self.with_labels, source.guesses)), list(range(1, source.count + 1))
+        guesses, positions = tuple(map(self.with_labels, [*notes, *source.guesses])), list(range(1, source.count + 1))
         if blind:
             random.Random(self.id).shuffle(positions)
         with self.open(write=True) as db:

@@ -27,16 +27,21 @@ def log_fault(error: Exception) -> None:
 
 
 class Scorer:
-    """`rows` go to `score` at a time. A job that was being scored when the server stopped goes on."""
+    """A job that was being scored when the server stopped goes on."""
 
-    def __init__(self, store: Store, score: Score, rows: int) -> None:
-        self.store, self.score, self.rows = store, score, rows
+    def __init__(self, store: Store, score: Score) -> None:
+        self.store, self.score = store, score
+        self.in_hand: str | None = None  # the job whose rows are with the models, even if it was just paused
         self.faults: dict[str, str] = {}  # also here, since a full disk cannot record its own
         self.speeds: dict[str, float] = {}  # rows a second
         self._active = {job.id for job, info in store.jobs() if info.state == "scoring"}
         self._contexts: dict[str, contextvars.Context] = {}
         self._wake, self._stopping = threading.Event(), False
         self._thread = threading.Thread(target=self._run, daemon=True)
+
+    def run(self, rows: int) -> None:
+        """Begin, once the models are there. `rows` go to `score` at a time."""
+        self.rows = rows
         self._thread.start()
 
     def start(self, job: Job) -> None:
@@ -63,7 +68,8 @@ class Scorer:
     def stop(self) -> None:
         self._stopping = True
         self._wake.set()
-        self._thread.join()
+        if self._thread.is_alive():
+            self._thread.join()
 
     def _forget(self, job: Job) -> None:
         self._active.discard(job.id)
@@ -79,7 +85,7 @@ class Scorer:
                 with suppress(OSError):
                     self.store.expire()
             for name in list(self._active):
-                job = Job(self.store.folder / name)
+                job, self.in_hand = Job(self.store.folder / name), name
                 try:
                     self._contexts.get(name, contextvars.Context()).run(self._step, job)
                 except (QEError, OSError) as error:
@@ -87,11 +93,14 @@ class Scorer:
                 except Exception as error:  # one job must not stop the only thread
                     log_fault(error)
                     self.pause(job, "Scoring failed. Press Resume to try again. The server's log has the place.")
+                self.in_hand = None
             if not (self._active or self._stopping):
                 self._wake.wait(_EXPIRY_SECONDS)
 
     def _step(self, job: Job) -> None:
         began, waiting = time.monotonic(), job.unscored(self.rows)
+        if job.id not in self._active:  # it was paused while others had their turn
+            return
         if not waiting:
             self._forget(job)
             return

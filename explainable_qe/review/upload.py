@@ -88,7 +88,8 @@ def read(job: Job, choices: Choices, limits: Limits) -> Input:
 def start(job: Job, source: Input, choices: Choices) -> None:
     if choices.compare:
         source.check_comparable()
-    job.fill(source, choices.compare, choices.blind)
+    sources = _sources_of(files_of(job), choices)
+    job.fill(source, choices.compare, choices.blind, [f"The sources are those of {sources}."] if sources else [])
 
 
 def preview(job: Job, choices: Choices, limits: Limits) -> dict[str, Any]:
@@ -96,7 +97,7 @@ def preview(job: Job, choices: Choices, limits: Limits) -> dict[str, Any]:
     files, labels = files_of(job), job.info().labels
     sources = _sources_of(files, choices)
     found: dict[str, Any] = {
-        "files": {path.name: labels.get(path.name, path.name) for path in files},
+        "files": {file: label for file, label in labels.items() if job.folder / FILES / file in files},
         "parallel": _is_parallel(files),
         "sources": sources and sources.name,
     }

@@ -9,6 +9,9 @@ from tqdm import tqdm
 
 T = TypeVar("T")
 
+DOWNLOADS: dict[str, tuple[float, float]] = {}
+"""For each model that is being downloaded, the bytes so far and in all. The page shows them."""
+
 
 def track(items: Iterable[T], title: str, total: int | None = None, done: int = 0) -> Iterable[T]:
     live = sys.stderr.isatty()

@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
 from typing import Any
 
 import gradio as gr
@@ -28,14 +29,11 @@ def seconds_for(task: str, characters: int, *_: object) -> int:
 
 
 class Backend:
-    def __init__(self, estimator: Estimator, page: gr.Blocks) -> None:
+    """It exists before the models do. A call that comes early waits for them."""
+
+    def __init__(self, page: gr.Blocks) -> None:
         self.page = page
-        self.estimator, self.parameters = estimator, estimator.runner.parameters()
-        self.rows = _GPU_ROWS if on_zero_gpu() or estimator.runner.aligner.device.type != "cpu" else _CPU_ROWS
-        self.explains = "transquest" in estimator.runner.components and not estimator.preset.lime
-        self.fixes = "levenshtein" in estimator.runner.components
-        # Loaded now: the first visitor should not wait, and what a forked worker loads is lost.
-        _ = "transquest" in estimator.runner.components and estimator.lime, self.fixes and estimator.fixer
+        self._for_verdicts, self._for_details = Future[Estimator](), Future[Estimator]()
 
         def work(task: str, characters: int, *arguments: Any) -> Iterator[Any]:
             try:
@@ -51,8 +49,41 @@ class Backend:
 
             os.environ["TOKENIZERS_PARALLELISM"] = "false"  # its threads do not survive a fork
             self._work = spaces.GPU(duration=seconds_for)(work)
-        else:
-            self.assess(Segment("Hello.", "Hallo."))  # the first call is the slow one
+
+    def use(self, estimator: Estimator) -> None:
+        """Verdicts are served from now on, while the models of LIME and of fixes load."""
+        if not on_zero_gpu():
+            estimator.assess("Hello.", "Hallo.")  # the first call is the slow one
+        self._for_verdicts.set_result(estimator)
+        # Loaded now: the first visitor should not wait, and what a forked worker loads is lost.
+        _ = (
+            "transquest" in estimator.runner.components and estimator.lime,
+            "levenshtein" in estimator.runner.components and estimator.fixer,
+        )
+        self._for_details.set_result(estimator)
+
+    def close(self) -> None:
+        for future in (self._for_verdicts, self._for_details):
+            if not future.done():
+                future.set_exception(QEError("The server stopped before its models were loaded."))
+
+    @property
+    def readiness(self) -> dict[str, bool]:
+        return {"verdicts": self._for_verdicts.done(), "details": self._for_details.done()}
+
+    @property
+    def estimator(self) -> Estimator:
+        return self._for_verdicts.result()
+
+    @property
+    def rows(self) -> int:
+        """How many to score in one call."""
+        return _GPU_ROWS if on_zero_gpu() or self.estimator.runner.aligner.device.type != "cpu" else _CPU_ROWS
+
+    @property
+    def explains(self) -> bool:
+        """Whether LIME would add to a verdict."""
+        return "transquest" in self.estimator.runner.components and not self.estimator.preset.lime
 
     def assess(self, segment: Segment, lime: bool = False, fix: bool = False) -> Assessment:
         to_pair(segment, max_characters=self.estimator.max_characters)  # refused here, it costs no quota
@@ -95,6 +126,7 @@ class Backend:
         )
 
     def _details(self, assessment: Assessment, lime: bool, fix: bool) -> Iterator[Explained]:
+        self._for_details.result()
         assessment = self.estimator.with_fix(assessment) if fix else assessment
         yield Explained(assessment, 0.0)
         if lime:

@@ -42,7 +42,7 @@ class Jobs:
     def __init__(self, backend: Backend, hosting: Hosting) -> None:
         self.backend, self.hosted, self.limits = backend, hosting.hosted, hosting.limits
         self.store = Store(store_folder(hosting.hosted), hosting.limits)
-        self.scorer = Scorer(self.store, backend.score, backend.rows)
+        self.scorer = Scorer(self.store, backend.score)
         self.router = router(JOBS)
         for method, path, handler in (
             ("GET", "", self.recent),
@@ -117,6 +117,7 @@ class Jobs:
 
     def status(self, name: str, chosen: queue.Filter = _WHOLE_QUEUE, window: queue.Window = _TOP) -> Any:
         job = self.store.job(name)
+        is_in_hand = self.scorer.in_hand == name  # read first: if rows land after the overview, the page asks again
         status, documents = queue.overview(job, chosen, window), job.export().documents
         if status["state"] == "draft":
             raise MissingError
@@ -125,7 +126,8 @@ class Jobs:
             status |= {"state": "paused", "message": self.scorer.faults[name]}
         speed = self.scorer.speeds.get(name)
         return status | {
-            "guesses": list(map(in_page_terms, status["guesses"])),
+            "changing": is_in_hand or status["state"] == "scoring",
+            "guesses": [] if status["blind"] else list(map(in_page_terms, status["guesses"])),
             "seconds_left": speed and (status["count"] - status["scored"]) / speed,
             "formats": [
                 {"name": each.name, "title": each.title, "keeps_review": each.keeps_review}
@@ -161,7 +163,7 @@ class Jobs:
 
     def export(self, name: str, kind: str, rater: str = "") -> Response:
         job = self.store.job(name)
-        export = job.export(self.backend.parameters, rater)
+        export = job.export(self.backend.estimator.runner.parameters(), rater)
         if not (format := output_formats().get(kind)) or not export.documents:
             raise MissingError
         file = tempfile.TemporaryFile(dir=job.folder)  # noqa: SIM115 - it has no name, so a kill leaves nothing behind

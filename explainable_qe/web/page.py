@@ -19,6 +19,7 @@ from explainable_qe.records import Segment
 from explainable_qe.review.queue import MOST_LISTED
 from explainable_qe.text.languages import known_languages
 from explainable_qe.utils.errors import QEError
+from explainable_qe.utils.progress import DOWNLOADS
 from explainable_qe.views.sheet import STYLE
 from explainable_qe.views.text import element
 from explainable_qe.web import assets
@@ -48,20 +49,24 @@ def _masthead(hosting: Hosting) -> str:
     return element(
         "header",
         "<h1>explainable-qe</h1><p>See where and why a machine translation is wrong, with no reference.</p>"
-        + '<a class="qe-end" href="logout?all_session=false">Log out</a>' * bool(hosting.logins),
+        + '<a class="qe-end" href="logout?all_session=false">Log out</a>' * bool(hosting.logins)
+        + element("qe-loading"),
         class_="qe qe-masthead",
         data_settings=json.dumps(settings),
     )
 
 
 class Server:
-    def __init__(self, estimator: Estimator, hosting: Hosting) -> None:
+    """It can be launched before it is given an estimator to `use`."""
+
+    def __init__(self, hosting: Hosting) -> None:
         # Even with monitoring off, Gradio tabulates its last 10,000 events after each new one.
         os.environ.setdefault("GRADIO_ANALYTICS_MAX_EVENTS", "100")
         os.environ.setdefault("GRADIO_ANALYTICS_CACHE_FREQUENCY", "1000000")
         self.page = gr.Blocks(title="explainable-qe", analytics_enabled=False, delete_cache=(3600, 3600))
-        self.backend, self.hosting = Backend(estimator, self.page), hosting
+        self.backend, self.hosting = Backend(self.page), hosting
         self.inspect, self.jobs = Inspect(self.backend, hosting.limits.queue), Jobs(self.backend, hosting)
+        self.inspect.router.add_api_route("/loading", self.loading)
         self._slow_calls = threading.Semaphore(_SLOW_API_CALLS)
         with self.page:
             gr.HTML(_masthead(hosting), apply_default_css=False)
@@ -71,6 +76,14 @@ class Server:
                         gr.HTML(element(f"qe-{name}", class_="qe"), apply_default_css=False)
             api(self.assess, api_name="assess", concurrency_limit=_API_CALLS)
         self.page.queue(api_open=False, max_size=hosting.limits.queue)
+
+    def use(self, estimator: Estimator) -> None:
+        self.backend.use(estimator)
+        self.jobs.scorer.run(self.backend.rows)
+
+    def loading(self) -> Any:
+        """What the models are ready for, and the bytes of those that are being downloaded."""
+        return self.backend.readiness | {"downloads": dict(DOWNLOADS)}
 
     def assess(
         self,
@@ -98,7 +111,7 @@ class Server:
         finally:
             self._slow_calls.release()
 
-    def launch(self, port: int | None = None, block: bool = True) -> str:
+    def launch(self, port: int | None = None) -> str:
         """Serve the page and return its address. Without a port, Gradio's variable applies."""
         # System fonts, so that no request leaves for a font host.
         theme = gr.themes.Base(
@@ -112,7 +125,7 @@ class Server:
             server_port=port,
             share=False,
             auth=self.hosting.logins or None,
-            prevent_thread_lock=not block,
+            prevent_thread_lock=True,
             theme=theme,
             css_paths=[STYLE, *sorted(assets.STATIC.glob("*.css"))],
             head=assets.LOADER,
@@ -131,5 +144,6 @@ class Server:
         return address
 
     def close(self) -> None:
-        self.page.close()
+        self.backend.close()
+        self.page.close(verbose=False)
         self.jobs.scorer.stop()

@@ -140,7 +140,8 @@ def test_scoring_goes_on_after_a_restart_and_waits_after_a_fault(store, tiny):
             raise QEError("No GPU could be had.")
         return score_with(tiny)(rows)
 
-    scorer = Scorer(store, failing, 32)
+    scorer = Scorer(store, failing)
+    scorer.run(rows=32)
     until(lambda: job.info().state == "paused")
     assert (job.info().message, len(job.unscored(99))) == ("No GPU could be had.", 39)
     scorer.start(job)

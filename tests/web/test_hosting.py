@@ -28,8 +28,9 @@ def serve(tiny_models, tmp_path, monkeypatch):
         for name, value in variables.items():
             monkeypatch.setenv(f"EXPLAINABLE_QE_{name}", str(value))
         hosting = Hosting.read(hosted=hosted)
-        servers.append(Server(qe.load(models=tiny_models, max_characters=hosting.limits.characters), hosting))
-        return servers[-1].launch(block=False), servers[-1]
+        servers.append(Server(hosting))
+        servers[-1].use(qe.load(models=tiny_models, max_characters=hosting.limits.characters))
+        return servers[-1].launch(), servers[-1]
 
     yield serve
     for server in servers:

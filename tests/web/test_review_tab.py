@@ -3,73 +3,47 @@
 import csv
 import json
 import random
+import threading
 
 import openpyxl
-import pytest
 import toy
+from browsing import TRANSLATION, begin, drop, exported, field, held, keys, press, saved
 from playwright.sync_api import expect
 from serving import Process
 
 import explainable_qe as qe
 from explainable_qe.cli import main
-from explainable_qe.web.hosting import Hosting
-from explainable_qe.web.page import Server
+from explainable_qe.estimator import Estimator
 
-expect.set_options(timeout=60_000)
-TRANSLATION = ".qe-segment [data-side=translation]"
-ONE = "id,source,translation\nx,apple bread cloud drum eagle,😀 appleo breado zorp drumo <b>eagleo\n"
-
-
-@pytest.fixture(scope="module")
-def address(tiny):
-    server = Server(tiny, Hosting.read())
-    yield server.launch(block=False)
-    server.close()
+ONE = "id,source,translation\nx,apple bread cloud drum eagle,😀 appleo breado zorp drumo <eagleo\n"
+TWO_MARKS = "source,translation\napple 1 bread cloud drum 2,appleo 7 breado cloudo drumo 8\n"
+ROWS, MARKS = ".qe-queue li:not(.qe-more)", ".qe-marks li"
 
 
-@pytest.fixture
-def tabs(browser):
-    """Opens tabs of one browser, and holds them to no script error."""
-    context, faults = browser.new_context(), []
-    context.on("weberror", lambda error: faults.append(error.error))
-
-    def tab(address):
-        page = context.new_page()
-        page.on("dialog", lambda dialog: dialog.accept())
-        page.goto(address)
-        return page
-
-    yield tab
-    context.close()
-    assert faults == []
+def numbered(count):
+    """Each row has one wrong number."""
+    return "id,source,translation\n" + "".join(f"{n},apple bread {n},appleo breado 9{n}\n" for n in range(1, count + 1))
 
 
-def drop(page, *paths, tab="Review"):
-    page.get_by_role("tab", name=tab).click()
-    page.set_input_files(f"qe-{tab.lower()} input[type=file]", paths)
+def in_queue(page, count):
+    expect(page.locator(".qe-matching")).to_have_text(f"{count} in the queue")
+    expect(page.locator(ROWS)).to_have_count(count)
 
 
-def begin(page, path):
-    drop(page, path)
-    page.get_by_role("button", name="Score and review").click()
-    expect(page.locator(TRANSLATION)).to_be_visible()
-    expect(page.locator(".qe-progress")).to_be_hidden()
+def at(page, identifier):
+    expect(page.locator(".qe-segment header .qe-quiet")).to_have_text(f"id {identifier}")
 
 
-def keys(page, *names):
-    for name in names:
-        page.keyboard.press(name)
+def finish(page, count, *before):
+    """Each segment is finished once it can be seen."""
+    for _ in range(count):
+        label = page.inner_text(".qe-segment header .qe-quiet")
+        keys(page, *before, "d")
+        expect(page.locator(".qe-segment header .qe-quiet")).not_to_have_text(label)
 
 
-def saved(page):
-    expect(page.locator(".qe-saved")).to_have_text("Saved")
-
-
-def exported(page, kind, folder):
-    with page.expect_download() as download:
-        page.get_by_label("Export").select_option(kind)
-    download.value.save_as(path := folder / download.value.suggested_filename)
-    return path
+def review_of(page, folder):
+    return json.loads(exported(page, "jsonl", folder).read_text().splitlines()[0])["review"]
 
 
 def test_300_segments_30_reviews_a_kill_and_the_exports(tabs, tiny_models, lab, write, tmp_path):
@@ -80,7 +54,7 @@ def test_300_segments_30_reviews_a_kill_and_the_exports(tabs, tiny_models, lab, 
         begin(page, write("batch.csv", "\n".join(["A title", "ID;Source;MT;Note", *lines])))
         keys(page, "g")
         expect(page.locator(".qe-queue li").first).to_have_attribute("aria-current", "true")
-        keys(page, *"1d" * 15)
+        finish(page, 15, "1")
         expect(page.locator(".qe-overview")).to_contain_text("15 of 300 done")
 
         server.kill()
@@ -92,7 +66,7 @@ def test_300_segments_30_reviews_a_kill_and_the_exports(tabs, tiny_models, lab, 
         page = tabs(link)
         saved(page)
         expect(page.locator(".qe-marks li").first).to_contain_text("dismissed")
-        keys(page, *"d" * 15)
+        finish(page, 15)
         expect(page.locator(".qe-overview")).to_contain_text("30 of 300 done")
         files = {kind: exported(page, kind, tmp_path) for kind in ("jsonl", "csv", "xlsx", "html")}
 
@@ -116,28 +90,161 @@ def test_300_segments_30_reviews_a_kill_and_the_exports(tabs, tiny_models, lab, 
     assert 20 < json.loads((tmp_path / "own/config.json").read_text())["runs"][-1]["examples"] < 30
 
 
-def test_spans_a_post_edit_and_undo_by_keyboard(tabs, address, tiny, write, tmp_path):
-    page = tabs(address)
+def test_marks_a_post_edit_comments_a_score_and_undo_by_keyboard(page, tiny, write, tmp_path):
     begin(page, write("one.csv", ONE))
-    original, machine = page.inner_text(TRANSLATION), page.locator(".qe-marks li").count()
-    assert original == "😀 appleo breado zorp drumo <b>eagleo"
-    keys(page, "t", "ArrowRight", "Shift+ArrowRight", "n", "s", "5", "o", "n", "3", "u", "e")
+    machine = page.locator(MARKS).count()
+    assert page.inner_text(TRANSLATION) == "😀 appleo breado zorp drumo <eagleo"
+    keys(page, "t", "ArrowRight", "Shift+ArrowRight", "n", "S", "5", "c", *"a dx", "Escape", "o", "n", "3", "u")
+    keys(page, "C", *"see me", "Escape", "v", *"170")
+    expect(page.get_by_role("alert")).to_contain_text("from 0 to 100")
+    keys(page, "Backspace", "Escape", "e")
     expect(page.locator("#qe-post-edit")).to_be_focused()
     page.fill("#qe-post-edit", edit := "appleo breado cloudo drumo eagleo")
     keys(page, "Escape")
-    expect(page.locator(".qe-editing")).to_contain_text(
-        f"scores {round(tiny.assess(' '.join(toy.WORDS[:5]), edit).score)}"
-    )
-    saved(page)
-    page.reload()
-    expect(page.locator("#qe-post-edit")).to_have_value(edit)
-    review = json.loads(exported(page, "jsonl", tmp_path).read_text())["review"]
-    assert [list(mark.values()) for mark in review["marks"][machine:]] == [
-        [[2, 15], None, "major", "Fluency/Grammar", None, "added"],
-        [None, [0, 5], "minor", "Accuracy/Omission", None, "added"],
+    score = round(tiny.assess(" ".join(toy.WORDS[:5]), edit).score)
+    expect(page.locator(".qe-editing")).to_contain_text(f"scores {score}")
+    field(page, "Your name").fill("Reviewer 2")
+    review = review_of(page, tmp_path)
+    fields = ("translation", "source", "severity", "category", "comment")
+    assert [[mark[name] for name in fields] for mark in review.pop("marks")[machine:]] == [
+        [[2, 15], None, "critical", "Fluency/Grammar", "a dx"],
+        [None, [0, 5], "minor", "Accuracy/Omission", ""],
     ]
-    keys(page, "?")
+    assert review == {"post_edit": edit, "done": False, "comment": "see me", "rater": "Reviewer 2", "score": 17}
+    press(page, "Keys")
     expect(page.get_by_role("dialog", name="Keys")).to_contain_text("Undo")
+    keys(page, "Escape")
+
+
+def test_keys_act_on_the_mark_in_view_and_leave_a_dismissed_one_alone(page, write, tmp_path):
+    begin(page, write("two.csv", TWO_MARKS))
+    expect(page.locator(".qe-reason").first).to_contain_text("the source has 1")
+    expect(field(page, "Category").first).not_to_have_value("")
+    keys(page, "a", "5", "m", "x", "s", "6")
+    first, second, *_ = review_of(page, tmp_path)["marks"]
+    assert (first["state"], first["category"]) == ("accepted", "Fluency/Grammar")
+    assert (second["state"], second["severity"]) == ("dismissed", "major")
+    assert not second["category"].startswith("Fluency")
+
+
+def test_a_click_selects_a_whole_word(page, write, tmp_path):
+    begin(page, write("clean.csv", "source,translation\napple bread,appleo breado\n"))
+    press(page, "Mark the selection")
+    expect(page.locator(".qe-segment")).to_contain_text("Select some words first")
+    for name in ("Mark an omission", "Mark the selection"):
+        page.click(TRANSLATION, position={"x": 25, "y": 15})
+        press(page, name)
+    assert [mark["translation"] for mark in review_of(page, tmp_path)["marks"][-2:]] == [[6, 6], [0, 6]]
+
+
+def test_tags_are_tokens_that_can_be_put_back_moved_and_deleted_whole(page, write):
+    begin(page, write("tags.tsv", 'source\ttranslation\napple <x id="1"/> bread %s\tappleo breado %s\n'))
+    expect(page.locator("[data-side] .qe-token")).to_have_text(['<x id="1"/>', "%s", "%s"])
+    box = page.locator("#qe-post-edit")
+    keys(page, "e")
+    expect(box).to_be_focused()
+    keys(page, "Home", *["ArrowRight"] * 6)
+    press(page, 'Put <x id="1"/> back at the cursor')
+    keys(page, "Home")
+    press(page, "Move %s to the cursor")
+    expect(box).to_have_value('%sappleo<x id="1"/> breado ')
+    expect(page.locator(".qe-editor .qe-token")).to_have_text(["%s", '<x id="1"/>'])
+    keys(page, "Home", "Delete")
+    expect(box).to_have_value('appleo<x id="1"/> breado ')
+    expect(page.locator(".qe-missing")).to_have_text(["%s missing"])
+    keys(page, "Control+z", "Control+z")
+    expect(box).to_have_value('appleo<x id="1"/> breado %s')
+
+
+def test_counts_agree_with_the_list_after_each_kind_of_change(page, write):
+    begin(page, write("many.csv", numbered(60)))
+    press(page, "9 more below")
+    in_queue(page, 60)
+    field(page, "Search").fill("BREAD 1")
+    in_queue(page, 11)
+    press(page, "With a major error 11")
+    for left in (10, 9):
+        page.locator(MARKS).filter(has_text="the source has").get_by_role("button", name="Dismiss").click()
+        in_queue(page, left)
+        press(page, "Next")
+        expect(page.locator(".qe-dismissed")).to_have_count(0)
+    keys(page, "t", "n", "5")
+    field(page, "Filter by category").select_option(label="Fluency/Grammar (1)")
+    in_queue(page, 1)
+
+    page.context.set_offline(True)
+    press(page, "Clear the filters")
+    field(page, "Search").fill("bread 2")
+    expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+    expect(page.locator(".qe-matching")).to_have_text("Filtering…")
+    page.context.set_offline(False)
+    in_queue(page, 11)
+    expect(page.locator(TRANSLATION)).to_contain_text("breado 92")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_the_rows_that_arrive_after_cancel_are_counted(page, write, monkeypatch):
+    entered, released, real = threading.Event(), threading.Event(), Estimator.assess_many
+    monkeypatch.setattr(Estimator, "assess_many", lambda *given: entered.set() or (released.wait(30) and real(*given)))
+    drop(page, write("slow.csv", numbered(40)))
+    press(page, "Score and review")
+    expect(page.locator(".qe-progress")).to_contain_text("Scoring: 0 of 40")
+    assert entered.wait(30)
+    press(page, "Cancel")
+    expect(page.locator(".qe-progress")).to_contain_text("Stopped")
+    released.set()
+    expect(page.locator(".qe-progress")).to_contain_text("Stopped: 32 of 40")
+    in_queue(page, 32)
+    press(page, "Resume")
+    in_queue(page, 40)
+
+
+def test_done_finishes_only_what_was_seen_skips_what_is_done_and_says_when_all_is(page, write):
+    begin(page, write("four.csv", numbered(4)))
+    field(page, "Order").select_option("file")
+    at(page, 1)
+    press(page, "Next")
+    at(page, 2)
+    press(page, "Done, and next", click_count=2, delay=100)
+    at(page, 3)
+    with held(page, "view"):
+        keys(page, "d", "d")
+    at(page, 4)
+    expect(page.locator(".qe-overview")).to_contain_text("2 of 4 done")
+    expect(page.locator(".qe-forecast")).to_contain_text("you found 2")
+    keys(page, "d")
+    at(page, 1)
+    keys(page, "d")
+    expect(page.locator(".qe-finished")).to_contain_text("Every segment of this queue is done")
+    keys(page, "d", "j")
+    at(page, 2)
+    expect(page.locator(".qe-overview")).to_contain_text("4 of 4 done")
+    press(page, "✓ Done. Reopen")
+    expect(page.locator(".qe-finished")).to_have_count(0)
+
+
+def test_a_reload_keeps_the_tab_the_filter_and_the_segment(page, write):
+    begin(page, write("systems.csv", "source,alpha,beta\n" + "apple,appleo,zorp\n" * 3), "alpha", "beta")
+    field(page, "Search").fill("beta")
+    in_queue(page, 3)
+    field(page, "Filter by system").select_option(label="beta (3)")
+    press(page, "Next")
+    expect(page.locator(".qe-segment header")).to_contain_text("beta · id 2")
+    page.reload()
+    expect(page.locator(".qe-segment header")).to_contain_text("beta · id 2")
+    expect(field(page, "Filter by system")).to_have_value("beta")
+    in_queue(page, 3)
+    page.set_viewport_size({"width": 390, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    page.get_by_role("tab", name="Compare").click()
+    page.wait_for_url("**/#compare*")
+
+
+def test_a_blind_review_shows_nothing_of_the_machine(page, write):
+    begin(page, write("blind.csv", "source,alpha,beta\n" + "apple 1,zorp 2,quux 3\n" * 3), "alpha", "beta", "Blind")
+    in_queue(page, 6)
+    expect(page.locator("qe-review").locator(".qe-score, .qe-flag, .qe-histogram, .qe-queue b")).to_have_count(0)
+    assert not any(word in page.inner_text("qe-review") for word in ("alpha", "beta", "number", "expect"))
 
 
 def test_two_tabs_never_overwrite_each_other_silently(tabs, address, write):
@@ -158,40 +265,3 @@ def test_two_tabs_never_overwrite_each_other_silently(tabs, address, write):
     saved(first)
     second.reload()
     expect(second.locator("#qe-post-edit")).to_have_value("mine")
-
-
-def test_columns_filters_the_list_of_jobs_and_deleting(tabs, address, write):
-    page = tabs(address)
-    drop(page, write("odd.tsv", "left\tright\napple bread\tappleo breado\ncloud drum 12\tzorp quux 99\niron\t\n"))
-    expect(page.get_by_role("alert")).to_contain_text("It has no source")
-    page.get_by_label("Source", exact=True).locator("visible=true").select_option("left")
-    expect(page.get_by_role("alert")).to_contain_text("It has no translation")
-    page.get_by_label("Translation", exact=True).locator("visible=true").select_option("right")
-    page.get_by_role("button", name="Score and review").click()
-    expect(page.locator(".qe-queue span")).to_have_text(["(empty)", "zorp quux 99", "appleo breado"])
-    page.get_by_role("button", name="Check: number 1").click()
-    expect(page.locator(".qe-queue span")).to_have_text(["zorp quux 99"])
-    page.get_by_role("button", name="Check: number 1").click()
-    page.get_by_label("Search").fill("APPLE b")
-    expect(page.locator(TRANSLATION)).to_have_text("appleo breado")
-    page.get_by_role("link", name="All jobs").click()
-    page.get_by_role("link", name="odd.tsv").click()
-    link = page.url
-    page.get_by_role("button", name="Delete").click()
-    expect(page.locator(".qe-drop")).to_be_visible()
-    expect(page.get_by_role("link", name="odd.tsv")).to_have_count(0)
-    expect(tabs(link).get_by_role("alert")).to_contain_text("no such job")
-
-
-def test_compare(tabs, address, write):
-    rows = [toy.faulty(random.Random(number)) for number in range(30)]
-    names = ("news.src", "<old>.txt", "new.txt")
-    page = tabs(address)
-    drop(
-        page,
-        *(write(name, "".join(" ".join(row[i]) + "\n" for row in rows)) for i, name in enumerate(names)),
-        tab="Compare",
-    )
-    page.get_by_role("button", name="Score and compare").click()
-    expect(page.locator(".qe-comparison table").last).to_contain_text("new.txt scores higher")
-    expect(page.locator(".qe-comparison .qe-entry")).to_have_count(10)

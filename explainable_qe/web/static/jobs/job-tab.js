@@ -55,7 +55,7 @@ export class JobTab extends Tab {
       if (error.status && error.status < 500) return this.update({ gone: error.message });
       this.update({ away: error.message });
     }
-    if (this.away || this.status?.state === "scoring") this.refreshIn(POLL, signal);
+    if (this.away || this.status?.changing) this.refreshIn(POLL, signal);
     else if (this.job) this.refreshIn(IDLE_POLL, signal);
   }
 

@@ -41,7 +41,7 @@ export class Upload {
 
   reset() {
     const choices = { options: {}, sources: null, compare: this.tab === "compare", blind: false };
-    Object.assign(this, { id: null, choices, found: null, problem: "", starting: false, wanted: null });
+    Object.assign(this, { id: null, choices, found: null, problem: "", refusal: "", starting: false, wanted: null });
   }
 
   // Requests go one after another, so that Start comes after the files and a preview cannot overtake a later one.
@@ -63,6 +63,7 @@ export class Upload {
 
   preview() {
     clearTimeout(this.timer);
+    this.refusal = "";
     const wanted = {};
     this.wanted = wanted;
     this.enqueue(async () => {
@@ -111,14 +112,20 @@ export class Upload {
 
   start() {
     if (this.starting) return;
+    if (!this.wanted) this.preview();
     Object.assign(this, { starting: true, problem: "" });
     this.enqueue(async () => {
       const { id } = this;
-      await ask("POST", `/jobs/${id}/start`, this.choices).finally(() => {
+      try {
+        await ask("POST", `/jobs/${id}/start`, this.choices);
+        this.reset();
+        location.hash = `${this.tab}=${id}`;
+      } catch (error) {
+        if (error.status !== 400) throw error;
+        this.refusal = error.message; // unless the preview has a question to ask instead
+      } finally {
         this.starting = false;
-      });
-      this.reset();
-      location.hash = `${this.tab}=${id}`;
+      }
     });
   }
 
@@ -170,7 +177,7 @@ export class Upload {
 
   form() {
     const { found, choices } = this;
-    const error = this.problem || found.error;
+    const error = this.problem || (!found.question && this.refusal) || found.error;
     const file = ([name, label]) =>
       h(
         "li",
@@ -192,7 +199,7 @@ export class Upload {
         }),
         this.waiting > 0 && working(this.starting ? "Starting…" : "Reading…"),
       ),
-      error && error !== found.question && refusal(error),
+      error && refusal(error),
       h(
         "div",
         { "aria-live": "polite" },
@@ -269,7 +276,8 @@ export class Upload {
   translationColumns() {
     const { found, choices } = this;
     const ticked = choices.options.translation_columns ?? found.translation_columns ?? [];
-    const offered = found.columns.filter((name) => name !== (choices.options.source_column ?? found.source_column));
+    const taken = ["source_column", "id_column"].map((name) => choices.options[name] ?? found[name]);
+    const offered = found.columns.filter((name) => ticked.includes(name) || !taken.includes(name));
     const tick = (name) => (on) =>
       this.setOption(
         "translation_columns",

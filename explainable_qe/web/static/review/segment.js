@@ -7,7 +7,7 @@ import { editor } from "./editor.js";
 import { markedText } from "./marked-text.js";
 import { WordSelection } from "./selection.js";
 
-const STATES = { open: "machine", accepted: "accepted", dismissed: "dismissed", added: "yours" };
+const STATES = { open: "", accepted: "accepted", dismissed: "dismissed", added: "yours" };
 const SEVERITIES = ["minor", "major", "critical"].map((name) => [name, name]);
 const OMISSION = "Accuracy/Omission";
 const LONGEST_COMMENT = 10_000;
@@ -178,14 +178,18 @@ export class SegmentPane {
         "aria-current": isCurrent && "true",
         onclick: () => this.marks[index] && this.pick(index),
       },
-      bar(
+      h(
+        "p",
+        {},
         h(
           "span",
           { class: "qe-words" },
-          isOmission(mark) && h("span", { class: "qe-quiet" }, words ? "left out: " : "something is missing"),
+          isOmission(mark) && (words ? "Left out: " : "Something is missing"),
           h("bdi", {}, words),
         ),
-        h("span", { class: "qe-quiet" }, STATES[mark.state]),
+        h("span", { class: "qe-reason" }, mark.reason),
+      ),
+      bar(
         choice(
           "Severity",
           SEVERITIES,
@@ -211,8 +215,8 @@ export class SegmentPane {
           act(() => this.dismiss()),
           { "aria-pressed": mark.state !== "added" && `${disabled}` },
         ),
+        h("span", { class: "qe-quiet" }, STATES[mark.state]),
       ),
-      mark.reason && h("p", { class: "qe-reason" }, mark.reason),
       h("input", {
         type: "text",
         class: "qe-comment",
