@@ -57,8 +57,8 @@ class Backend:
         self._for_verdicts.set_result(estimator)
         # Loaded now: the first visitor should not wait, and what a forked worker loads is lost.
         _ = (
-            "transquest" in estimator.runner.components and estimator.lime,
-            "levenshtein" in estimator.runner.components and estimator.fixer,
+            estimator.can_explain and estimator.lime,
+            estimator.can_fix and estimator.fixer,
         )
         self._for_details.set_result(estimator)
 
@@ -83,7 +83,7 @@ class Backend:
     @property
     def explains(self) -> bool:
         """Whether LIME would add to a verdict."""
-        return "transquest" in self.estimator.runner.components and not self.estimator.preset.lime
+        return self.estimator.can_explain and not self.estimator.preset.lime
 
     def assess(self, segment: Segment, lime: bool = False, fix: bool = False) -> Assessment:
         to_pair(segment, max_characters=self.estimator.max_characters)  # refused here, it costs no quota

@@ -71,7 +71,7 @@ class Inspect:
             "score": assessment.score,
             "directions": {"source": direction(source.raw), "translation": direction(translation.raw)},
             "verdict": verdict_html(assessment, previous_score),
-            "seeks_fix": "levenshtein" in self.backend.estimator.runner.components and bool(assessment.errors),
+            "seeks_fix": self.backend.estimator.can_fix and bool(assessment.errors),
             "components": components_html(assessment, lime_done=0.0 if self.backend.explains else None),
             "matrix": matrix_figure(assessment),
         }
@@ -81,13 +81,11 @@ class Inspect:
         latest, drawn, last = assessment, time.monotonic(), Frame(finished=True)
         yield {}
         try:
-            for latest, done in self.backend.details(
-                assessment, self.backend.explains, "levenshtein" in self.backend.estimator.runner.components
-            ):
+            for latest, done in self.backend.details(assessment, self.backend.explains, self.backend.estimator.can_fix):
                 if not done:
                     yield {"fix": fix_html(latest)}
                 elif done < 1 and time.monotonic() - drawn > _SECONDS_BETWEEN_FRAMES:
-                    yield {"components": components_html(latest, done)}
+                    yield {"components": components_html(latest, done), "matrix": matrix_figure(latest)}
                     drawn = time.monotonic()
                 else:
                     yield {}

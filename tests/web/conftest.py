@@ -2,7 +2,7 @@ import pytest
 from browsing import launched, tabs_of
 from playwright.sync_api import expect
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="session")
