@@ -8,6 +8,7 @@ from explainable_qe.annotation.marks import CATEGORIES, Mark, Review
 from explainable_qe.formats.document import Export, Options, Result
 from explainable_qe.formats.reading import read_input
 from explainable_qe.formats.registry import output_format
+from explainable_qe.records import Failure
 
 
 def rows(path, sources=None, **options):
@@ -22,14 +23,14 @@ def review_in(row):
     return Review.model_validate_json(row.cells["qe_review"]) if row.cells.get("qe_review") else None
 
 
-def export(path, kind, reviews=(), sources=None, marks=(), **options):
+def export(path, kind, reviews=(), sources=None, **options):
     """`reviews` are for the first rows, and a string among them is a post-edit. Other rows keep what they came with."""
     source, out, results = read_input([path], sources, Options(**options)), io.BytesIO(), []
     for number, row in enumerate(source.rows()):
         review = (reviews[number] if number < len(reviews) else None) or review_in(row)
         review = Review(marks=(), post_edit=review) if isinstance(review, str) else review
-        record = {"source": row.segment.source, "translation": row.segment.translation, "score": 50.0 + number}
-        results.append(Result(row, record | {"checks": [], "spans": []}, marks, review))
+        record = row.segment.to_dict() if isinstance(row.segment, Failure) else {"score": 50.0 + number, "checks": []}
+        results.append(Result(row, record, (), review))
     output_format(kind).export(Export(source.documents, source.columns, results, True), out)
     return out.getvalue()
 

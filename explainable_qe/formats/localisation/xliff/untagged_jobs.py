@@ -12,6 +12,7 @@ from rapidfuzz.distance import Levenshtein
 from explainable_qe.annotation.marks import Mark
 from explainable_qe.formats.document import Result
 from explainable_qe.formats.localisation.inline_tags import TAG
+from explainable_qe.formats.localisation.offsets import borders_after_edit
 from explainable_qe.formats.localisation.review_notes import segment_of
 from explainable_qe.formats.localisation.xliff.units import UnitSegment, is_version_1
 from explainable_qe.formats.localisation.xml_files import Element
@@ -96,19 +97,8 @@ def _place_tags(tagged: str, edit: str) -> str:
     """`edit` with the tags and segment boundaries of `tagged`, in their order, each by the words that it was by."""
     tags, runs = [match[0] for match in _HIDDEN.finditer(tagged)], _HIDDEN.sub(_BOUNDARY, tagged).split(_BOUNDARY)
     old, offsets = "".join(runs), list(accumulate(map(len, runs)))[:-1]
-    old_words, new_words = (regex.findall(r"(?s)\w+|.", text) for text in (_BOUNDARY.join(runs), edit))
-    old_words = [word for word in old_words if word != _BOUNDARY]
-    old_starts, new_starts = ([0, *accumulate(map(len, words))] for words in (old_words, new_words))
-    # For each border between two old words: the first and the last place that it can have among the new ones.
-    first, last = dict[int, int](), dict[int, int]()
-    for _, start, end, new_start, new_end in Levenshtein.opcodes(old_words, new_words).as_list():
-        for step in range(end - start + 1):
-            first.setdefault(old_starts[start + step], new_starts[min(new_start + step, new_end)])
-            last[old_starts[start + step]] = new_starts[
-                new_end if start + step == end else min(new_start + step, new_end)
-            ]
-    places = [(first if tag in ("</g>", _BOUNDARY) else last).get(at, 0) for tag, at in zip(tags, offsets, strict=True)]
-
+    borders = zip(tags, borders_after_edit(runs, edit), strict=True)
+    places = [first if tag in ("</g>", _BOUNDARY) else last for tag, (first, last) in borders]
     holes = {match.start() for match in _HOLE.finditer(old)}
     in_holes = [index for index, tag in enumerate(tags) if tag.startswith("<x") and offsets[index] in holes]
     new_holes = [match.start() for match in _HOLE.finditer(edit)]

@@ -1,0 +1,98 @@
+"""Which cues of two files are on the screen together."""
+
+from bisect import bisect_left
+from collections import defaultdict, deque
+from statistics import median
+
+from scipy.cluster.hierarchy import DisjointSet
+
+from explainable_qe.formats.localisation.subtitles.cues import Cue
+
+Group = tuple[list[Cue], list[Cue]]
+"""Cues of the source and of the translation. Either list may be empty."""
+
+_RATES = (1, 25 / 23.976, 23.976 / 25, 25 / 24, 24 / 25)  # between releases for cinema and for PAL television
+_ANCHORS, _SAMPLE = 8, 200  # the first cues, which propose a delay and vote on it
+_TOLERANCE = 150  # milliseconds
+_NEIGHBOURS = 10  # on each side of a cue's start, among which its partner is sought
+_LEAST_OVERLAP = 0.4  # of the shorter cue
+
+
+def synchronised(sources: list[Cue], translations: list[Cue]) -> list[Cue]:
+    """The sources on the translations' clock, if a constant delay or frame rate plainly sets the two files apart."""
+    own, other = (sorted(cues, key=lambda cue: cue.start)[:_SAMPLE] for cues in (sources, translations))
+    edges = [sorted(cue.start for cue in other), sorted(cue.end for cue in other)]
+
+    def votes(clock: tuple[float, float]) -> int:
+        return sum(
+            all(
+                _has_near(times, time * clock[0] + clock[1])
+                for times, time in zip(edges, (cue.start, cue.end), strict=True)
+            )
+            for cue in own
+        )
+
+    unmoved, enough = votes((1, 0)), max(min(len(own), len(other)) / 2, 2)
+    if unmoved > enough:
+        return sources
+    clocks = [(rate, b.start - a.start * rate) for rate in _RATES for a in own[:_ANCHORS] for b in other[:_ANCHORS]]
+    rate, delay = max(clocks, key=votes)
+    if votes((rate, delay)) <= max(enough, 2 * unmoved):
+        return sources
+    return [cue._replace(start=round(cue.start * rate + delay), end=round(cue.end * rate + delay)) for cue in sources]
+
+
+def _has_near(times: list[int], time: float) -> bool:
+    return bisect_left(times, time - _TOLERANCE) != bisect_left(times, time + _TOLERANCE)
+
+
+def pair_cues(sources: list[Cue], translations: list[Cue]) -> list[Group]:
+    """Every cue in one group, in the order of time. A cue joins the one that it overlaps most."""
+    groups: list[Group] = []
+    waiting = defaultdict[tuple[int, int], deque[Cue]](deque)
+    for cue in translations:
+        waiting[cue.start, cue.end].append(cue)
+    unpaired = []
+    for cue in sources:  # equal times first, and in order, so that two speakers at once stay apart
+        if twins := waiting[cue.start, cue.end]:
+            groups.append(([cue], [twins.popleft()]))
+        else:
+            unpaired.append(cue)
+    sides = [sorted(cues, key=_order) for cues in (unpaired, [cue for cues in waiting.values() for cue in cues])]
+    links = DisjointSet((side, cue) for side, cues in enumerate(sides) for cue in cues)
+    for side, cues in enumerate(sides):
+        for cue in cues:
+            if partner := _partner(cue, sides[1 - side]):
+                links.merge((side, cue), (1 - side, partner))
+    for linked in links.subsets():
+        own, other = (sorted((cue for each, cue in linked if each == side), key=_order) for side in (0, 1))
+        groups.append((own, other))
+    return sorted(groups, key=lambda group: _order((group[0] or group[1])[0]))
+
+
+def _order(cue: Cue) -> tuple[int, int]:
+    return cue.start, cue.number
+
+
+def _partner(cue: Cue, others: list[Cue]) -> Cue | None:
+    at = bisect_left(others, _order(cue), key=_order)
+    near = [
+        other
+        for other in others[max(at - _NEIGHBOURS, 0) : at + _NEIGHBOURS]
+        if min(cue.end, other.end) - max(cue.start, other.start)
+        > _LEAST_OVERLAP * min(cue.end - cue.start, other.end - other.start)
+    ]
+    return max(near, key=lambda other: _shared_time(([cue], [other])), default=None)
+
+
+def _shared_time(group: Group) -> float:
+    """The share of a group's time in which both sides are on the screen."""
+    if not all(group):
+        return 0
+    starts, ends = [cues[0].start for cues in group], [cues[-1].end for cues in group]
+    return (min(ends) - max(starts) + 1) / max(max(ends) - min(starts) + 1, 1)
+
+
+def agreement(groups: list[Group]) -> float:
+    """From 0 to 1: the median shared time of the groups that have a translation."""
+    return median(_shared_time(group) for group in groups if group[1])
