@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections import defaultdict, deque
-from statistics import median
 
 from scipy.cluster.hierarchy import DisjointSet
 
@@ -16,6 +15,7 @@ _ANCHORS, _SAMPLE = 8, 200  # the first cues, which propose a delay and vote on 
 _TOLERANCE = 150  # milliseconds
 _NEIGHBOURS = 10  # on each side of a cue's start, among which its partner is sought
 _LEAST_OVERLAP = 0.4  # of the shorter cue
+_SAME_START, _SAME_TIME, _LEAST_ALIKE = 400, 0.8, 0.55  # milliseconds, a share of the time, a share of the groups
 
 
 def synchronised(sources: list[Cue], translations: list[Cue]) -> list[Cue]:
@@ -93,6 +93,12 @@ def _shared_time(group: Group) -> float:
     return (min(ends) - max(starts) + 1) / max(max(ends) - min(starts) + 1, 1)
 
 
-def agreement(groups: list[Group]) -> float:
-    """From 0 to 1: the median shared time of the groups that have a translation."""
-    return median(_shared_time(group) for group in groups if group[1])
+def times_agree(groups: list[Group]) -> bool:
+    """Whether most translations are spotted like their sources. In dense dialogue, even unrelated cues overlap."""
+    translated = [group for group in groups if group[1]]
+    alike = sum(
+        abs(own[0].start - other[0].start) <= _SAME_START or _shared_time((own, other)) >= _SAME_TIME
+        for own, other in translated
+        if own
+    )
+    return alike > len(translated) * _LEAST_ALIKE

@@ -6,11 +6,9 @@ from pathlib import Path
 from explainable_qe.formats.document import Document, InputRow, Options, segment_row
 from explainable_qe.formats.encoding import find_encoding
 from explainable_qe.formats.localisation.subtitles.cues import Cue, Subtitles, read_subtitles, timestamp, unwrapped
-from explainable_qe.formats.localisation.subtitles.pairing import agreement, pair_cues, synchronised
+from explainable_qe.formats.localisation.subtitles.pairing import pair_cues, synchronised, times_agree
 from explainable_qe.records import Failure, Segment
 from explainable_qe.utils.errors import QEError
-
-_LEAST_AGREEMENT = 0.6
 
 
 def open_subtitles(sources: Path, translations: Path, options: Options) -> Document:
@@ -18,7 +16,7 @@ def open_subtitles(sources: Path, translations: Path, options: Options) -> Docum
     source, translation = map(read_subtitles, (sources, translations), encodings)
     source_cues = [cue for cue in source.cues if source.lines_of(cue)]
     groups = pair_cues(synchronised(source_cues, translation.cues), translation.cues)
-    if agreement(groups) < _LEAST_AGREEMENT:
+    if not times_agree(groups):
         raise QEError(
             f"The times in {sources} and {translations} do not agree, so their cues cannot be paired. "
             "Give subtitles for the same cut of the video, or synchronise them first."
