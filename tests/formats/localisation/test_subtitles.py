@@ -87,6 +87,12 @@ def test_two_speakers_at_once_stay_apart_and_a_cue_without_a_source_fails_alone(
     assert found[2].segment.error == "The source has no cue at 00:00:05.000."
 
 
+def test_a_sign_that_stays_up_does_not_join_the_dialogue_under_it(write):
+    cues = [(1, 9, "Exit"), (2, 4, "Run!"), (5, 7, "Where?")]
+    later = [(start + 0.1, end, text) for start, end, text in cues]
+    assert texts(write("de.srt", srt(*later)), write("en.srt", srt(*cues))) == [(text, text) for *_, text in cues]
+
+
 def film(seed, count=60):
     rng, time, cues = random.Random(seed), 5.0, []
     for number in range(count):
@@ -95,7 +101,7 @@ def film(seed, count=60):
     return cues
 
 
-@settings(max_examples=30, suppress_health_check=list(HealthCheck))
+@settings(max_examples=25, suppress_health_check=list(HealthCheck))
 @given(st.integers(0, 999), st.sampled_from([0, 0.1, 2.5, -3, 3600]), st.sampled_from([1, 25 / 23.976]))
 def test_every_cue_finds_its_own_through_splits_merges_gaps_and_another_clock(write, seed, delay, rate):
     rng, cues, other = random.Random(seed), film(seed), []

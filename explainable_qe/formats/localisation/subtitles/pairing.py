@@ -13,7 +13,7 @@ Group = tuple[list[Cue], list[Cue]]
 _RATES = (1, 25 / 23.976, 23.976 / 25, 25 / 24, 24 / 25)  # between releases for cinema and for PAL television
 _ANCHORS, _SAMPLE = 8, 200  # the first cues, which propose a delay and vote on it
 _TOLERANCE = 150  # milliseconds
-_NEIGHBOURS = 10  # on each side of a cue's start, among which its partner is sought
+_NEIGHBOURS = 10  # on each side of a cue's start, among which its partners are sought
 _LEAST_OVERLAP = 0.4  # of the shorter cue
 _SAME_START, _SAME_TIME, _LEAST_ALIKE = 400, 0.8, 0.55  # milliseconds, a share of the time, a share of the groups
 
@@ -47,7 +47,7 @@ def _has_near(times: list[int], time: float) -> bool:
 
 
 def pair_cues(sources: list[Cue], translations: list[Cue]) -> list[Group]:
-    """Every cue in one group, in the order of time. A cue joins the one that it overlaps most."""
+    """Every cue in one group, in the order of time. Cues that overlap enough are in the same one."""
     groups: list[Group] = []
     waiting = defaultdict[tuple[int, int], deque[Cue]](deque)
     for cue in translations:
@@ -59,10 +59,13 @@ def pair_cues(sources: list[Cue], translations: list[Cue]) -> list[Group]:
         else:
             unpaired.append(cue)
     sides = [sorted(cues, key=_order) for cues in (unpaired, [cue for cues in waiting.values() for cue in cues])]
-    links = DisjointSet((side, cue) for side, cues in enumerate(sides) for cue in cues)
-    for side, cues in enumerate(sides):
-        for cue in cues:
-            if partner := _partner(cue, sides[1 - side]):
+    partners = {(side, cue): _overlapping(cue, sides[1 - side]) for side in (0, 1) for cue in sides[side]}
+    # A cue with a close match takes no other, or a sign that stays up would join a whole scene into one group.
+    matched = {key for key, found in partners.items() if found and _shared_time(([key[1]], found[:1])) >= _SAME_TIME}
+    links = DisjointSet(partners)
+    for (side, cue), found in partners.items():
+        for partner in found:
+            if partner == found[0] or not {(side, cue), (1 - side, partner)} & matched:
                 links.merge((side, cue), (1 - side, partner))
     for linked in links.subsets():
         own, other = (sorted((cue for each, cue in linked if each == side), key=_order) for side in (0, 1))
@@ -74,7 +77,8 @@ def _order(cue: Cue) -> tuple[int, int]:
     return cue.start, cue.number
 
 
-def _partner(cue: Cue, others: list[Cue]) -> Cue | None:
+def _overlapping(cue: Cue, others: list[Cue]) -> list[Cue]:
+    """The one with the most similar times comes first."""
     at = bisect_left(others, _order(cue), key=_order)
     near = [
         other
@@ -82,7 +86,7 @@ def _partner(cue: Cue, others: list[Cue]) -> Cue | None:
         if min(cue.end, other.end) - max(cue.start, other.start)
         > _LEAST_OVERLAP * min(cue.end - cue.start, other.end - other.start)
     ]
-    return max(near, key=lambda other: _shared_time(([cue], [other])), default=None)
+    return sorted(near, key=lambda other: -_shared_time(([cue], [other])))
 
 
 def _shared_time(group: Group) -> float:
