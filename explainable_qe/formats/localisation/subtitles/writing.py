@@ -70,8 +70,8 @@ def _spread(edit: str, cues: list[Cue], subtitles: Subtitles) -> dict[Cue, list[
         borders.append(max(rest.end() if rest else first, borders[-1]))
     pieces = defaultdict[Cue, list[tuple[str, str]]](list)
     for (cue, line), (start, end) in zip(old, pairwise([*borders, len(edit)]), strict=True):
-        directions = _LEADING_DIRECTIONS.match(line)
-        pieces[cue].append((directions[0] if directions else "", edit[start:end]))
+        leading = _LEADING_DIRECTIONS.match(line)
+        pieces[cue].append((leading[0] if leading else "", edit[start:end]))
     spread = {}
     for cue, own in pieces.items():
         directions, texts = zip(*own, strict=True)
