@@ -51,6 +51,8 @@ class _Tag:
     def native_code(self) -> str:
         """What it stands for in the original document, without any text that is translated inside it."""
         element = self.element
+        if element.get("xid", "").startswith("lockTU"):  # Trados gives locked content another id on each side
+            return "locked"
         inside = "" if local_name(element) in _CONTAINERS else element.text
         names = ("equiv", "equivStart", "dataRef", "dataRefStart")
         return inside or next(filter(None, map(element.get, names)), "")
@@ -102,6 +104,8 @@ class InlineTags:
         for tag in unmatched:
             if twins := by_code[tag.kind, tag.native_code]:
                 tag.label = twins.popleft().label
+                if tag.element.get("xid"):  # it points to a unit of its own
+                    self._tags[tag.text] = tag
             else:
                 self._new_label(tag)
 

@@ -74,6 +74,12 @@ def test_the_targets_own_tag_is_kept_with_its_translated_subflow():
     assert edited(image.format("cat"), image.format("Katze"), 'a<x id="1"/>') == "a" + image.format("Katze")
 
 
+def test_locked_content_of_trados_is_one_tag_though_each_side_has_its_own_copy():
+    source, target = (f'<x id="locked{n}" xid="lockTU_{n}"/>' for n in (1, 2))
+    assert InlineTags(element(source), element(target)).translation == '<x id="locked1"/>'
+    assert edited(source, target, 'a<x id="locked1"/>') == f"a{target}"
+
+
 def test_xliff_2_holds_control_characters():
     assert edited("a", "b", "c\x07d", namespace="urn:oasis:names:tc:xliff:document:2.0") == 'c<cp hex="0007"/>d'
 

@@ -78,7 +78,10 @@ def _is_marker(element: Element) -> bool:
 
 def _markers(element: Element | None) -> dict[str, Element]:
     found = [] if element is None else filter(_is_marker, element.iter("{*}mrk"))
-    return {marker.get("mid") or str(number): marker for number, marker in enumerate(found, 1)}
+    # Trados writes the split segment "2 a" as 2_x0020_a here.
+    return {
+        marker.get("mid", "").replace("_x0020_", " ") or str(number): marker for number, marker in enumerate(found, 1)
+    }
 
 
 def _is_empty(target: Element | None) -> bool:
@@ -100,17 +103,18 @@ def _target_marker(unit: Element, source: Element) -> Element:
         target.text, target[:] = segmented.text, map(copy.deepcopy, segmented)
         for marker in _markers(target).values():
             marker.text, marker[:] = None, []
-    markers, previous = _markers(target), None
+    markers, previous, space = _markers(target), None, None
     for key, marker in _markers(segmented).items():
         if marker is source:
             break
-        previous = markers.get(key, previous)
+        if key in markers:
+            previous, space = markers[key], marker.tail
     if key not in markers:
         markers[key] = added = new_element(unit, "mrk", dict(source.attrib))
         added.tail = source.tail
         if previous is None:
             target.insert(0, added)
         else:
-            previous.tail = previous.tail or _markers(segmented)[previous.get("mid")].tail
+            previous.tail = previous.tail or space
             previous.addnext(added)
     return markers[key]
