@@ -72,6 +72,7 @@ def test_messages_with_their_plurals_context_and_comments(write, charset, encodi
         ("3/0", "One file", "Eine Datei"),
         ("3/1", "%d files", "%d Akten"),
     ]
+    assert [row.segment.plural_form for row in found] == [None, None, "single", "several"]
     segment, cells, _ = found[0]
     assert (segment.source_language, segment.target_language, segment.max_length) == ("en", "de-AT", 12)
     assert (cells["context"], cells["note"]) == ("menu", "A verb\nAgreed with the client")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import polib
 import regex
@@ -25,6 +25,7 @@ class Form(NamedTuple):
     key: str
     source: str
     translation: str
+    plural_form: Literal["single", "several"] | None = None  # how many counts it serves
 
     def comment_start(self, kind: str = "") -> str:
         """How a comment of ours on this form begins. `kind` tells data from notes."""
@@ -102,4 +103,5 @@ def _forms(entry: Any, counts: dict[int, list[int]]) -> Iterator[Form]:
         serves_more = used_for[1:] and (
             2 in used_for or len(find_markup(entry.msgid)) < len(find_markup(entry.msgid_plural))
         )
-        yield Form(str(index), entry.msgid if 1 in used_for and not serves_more else entry.msgid_plural, translation)
+        source = entry.msgid if 1 in used_for and not serves_more else entry.msgid_plural
+        yield Form(str(index), source, translation, "several" if used_for[1:] else "single")

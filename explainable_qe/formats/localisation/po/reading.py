@@ -49,6 +49,7 @@ def _rows(catalogue: Catalogue, source_language: str | None) -> Iterator[InputRo
                 target_language,
                 max(entry.linenum, 1),
                 max_length=int(limit[1]) if limit else None,
+                plural_form=form.plural_form,
             )
             yield input_row(segment, saved, **cells)
 
