@@ -24,7 +24,7 @@ def exported(job):
 
 
 def test_each_edit_goes_into_its_segment_with_the_tags_by_their_words(job):
-    assert [result.texts[1] for result in job.results()][3] == "ÖffneSchließe das Tor."
+    assert [result.row.segment.translation for result in job.results()][3] == "ÖffneSchließe das Tor."
     written = exported(job)
     assert re.findall("<target[^>]*>(.*?)</target>", written) == [
         'Tippen Sie zum Schluss auf <g id="1">Zahlen</g>.',
