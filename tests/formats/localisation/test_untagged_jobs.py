@@ -29,7 +29,8 @@ def test_each_edit_goes_into_its_segment_with_the_tags_by_their_words(job):
     assert re.findall("<target[^>]*>(.*?)</target>", written) == [
         'Tippen Sie zum Schluss auf <g id="1">Zahlen</g>.',
         'Auftrag <ph id="1">%s</ph> wurde von <ph id="2">%s</ph> verpackt.',
-        '<mrk mtype="seg" mid="1">Wir liefern am Montag.</mrk> <mrk mtype="seg" mid="2">Die Rückgabe ist kostenlos.</mrk> '
+        '<mrk mtype="seg" mid="1">Wir liefern am Montag.</mrk> '
+        '<mrk mtype="seg" mid="2">Die Rückgabe ist kostenlos.</mrk> '
         '<mrk mtype="seg" mid="3">Behalten Sie den Karton.</mrk>',
         '<mrk mtype="seg" mid="4">Schließe das Tor ab.</mrk>',
         'Danke, <x id="1"/>!',
