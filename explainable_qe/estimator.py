@@ -17,8 +17,9 @@ from explainable_qe.components.runner import ComponentRunner
 from explainable_qe.components.transquest import TransQuest
 from explainable_qe.components.verdict import conclude
 from explainable_qe.explanation.dictionary.lookup import Dictionary
-from explainable_qe.explanation.fixer import Fixer
-from explainable_qe.explanation.fixes import suggest
+from explainable_qe.explanation.fixing.fixer import Fixer
+from explainable_qe.explanation.fixing.language_model import LanguageModel
+from explainable_qe.explanation.fixing.suggestions import suggest
 from explainable_qe.explanation.glosses import Glosser
 from explainable_qe.modeling.batching import ahead, by_tokens
 from explainable_qe.modeling.hardware import PRECISIONS, choose_device
@@ -200,15 +201,13 @@ class Estimator:
         return last[0].assessment if last else assessment
 
     def with_fix(self, assessment: Assessment, pretokenized: bool = False) -> Assessment:
-        """The assessment with an edit for each marked span that one improves, and the translation that they give."""
+        """The assessment with an edit for each error that one mends, and the translation that they give."""
 
-        def rescore(texts: Sequence[tuple[str, str]]) -> list[float]:
+        def rescore(texts: Sequence[tuple[str, str]]) -> list[Assessment]:
             segments = [replace(assessment.segment, source=source, translation=text) for source, text in texts]
-            return [
-                each.score for each in self.assess_pairs([(each, to_pair(each, pretokenized)) for each in segments])
-            ]
+            return self.assess_pairs([(each, to_pair(each, pretokenized)) for each in segments])
 
-        return suggest(assessment, self.fixer.candidates, rescore, pretokenized)
+        return suggest(assessment, self.fixer.rewrites, rescore, pretokenized)
 
     @cached_property
     def lime(self) -> "LimeExplainer | ReferenceLime":
@@ -227,7 +226,8 @@ class Estimator:
         levenshtein = self.runner.find(Levenshtein)
         if not levenshtein:
             raise QEError("Fixes come from levenshtein, which this preset does not include. Use the default preset.")
-        return Fixer(levenshtein.editor, levenshtein.own_proposer() or self.runner.proposer, self.runner.scheduler)
+        proposer = levenshtein.own_proposer() or self.runner.proposer
+        return Fixer(LanguageModel(levenshtein.editor, proposer, self.runner.scheduler), self.dictionary)
 
     @property
     def _transquest(self) -> TransQuest:

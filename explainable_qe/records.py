@@ -248,9 +248,9 @@ class Span(Location):
 
 
 class Edit(NamedTuple):
-    """The suggestion for one span: `text` in place of the translation's characters from `start` to `end`."""
+    """The suggestion for one error: `text` in place of the translation's characters from `start` to `end`."""
 
-    span: int
+    error: int  # its index in the assessment's errors
     start: int
     end: int
     text: str

@@ -14,8 +14,9 @@ if TYPE_CHECKING:
 
 _SETS = (
     "everyday", "length", "critical", "ntrex", "mqm", "mqm-critical", "bio-mqm", "wmt24", "eval4nlp", "mlqe-pe",
-    "unseen", "catastrophic", "refresd",
+    "unseen", "catastrophic", "refresd", "reasons", "glosses",
 )  # fmt: skip
+_FIX_SETS = ("restorations", "fixes")
 _TRIPLET_RECIPES = ("src-mt-ref", "bt-rt-tgt", "src-rt-ft", "src-mt1-mt2", "mvppe")
 _DATA = "the folder that holds the public corpora"
 
@@ -43,7 +44,9 @@ def add_commands(commands: Commands) -> None:
     evaluate = commands.add_parser("evaluate", help="measure accuracy, beside the published figures")
     evaluate.add_argument("--data", type=Path, required=True, metavar="DIR", help=_DATA)
     evaluate.add_argument("--split", choices=["dev", "test"], default="dev", help="default: %(default)s")
-    evaluate.add_argument("--sets", nargs="+", choices=[*_SETS, "fixes"], default=_SETS, help="default: all but fixes")
+    evaluate.add_argument(
+        "--sets", nargs="+", choices=[*_SETS, *_FIX_SETS], default=_SETS, help="default: all but restorations and fixes"
+    )
     evaluate.add_argument("--rows", type=count, metavar="N", help="a seeded sample of each part (default: all)")
     evaluate.add_argument("--lime", action="store_true", help="explain transquest with LIME (slower)")
     evaluate.add_argument("--out", type=Path, metavar="PATH", help="write the page here, and its plots beside it")

@@ -8,7 +8,7 @@ import numpy as np
 
 from explainable_qe.corpora.contrastive.contrast import Contrast
 from explainable_qe.estimator import Estimator
-from explainable_qe.evaluation import calibration, faithfulness, figures
+from explainable_qe.evaluation import calibration, explanations, faithfulness, figures
 from explainable_qe.evaluation.figures import ENSEMBLE, Figures
 from explainable_qe.evaluation.length import length_figures
 from explainable_qe.evaluation.sets import Sets
@@ -43,6 +43,11 @@ def evaluate(estimator: Estimator, sets: Sets, lime: bool = False) -> dict[str, 
             return length_figures(title, sound, contrasts, partial(assess, title))
         correct, faulty = (assess(title, [(each[side], each.languages) for each in contrasts]) for side in (0, 1))
         own = assess(title, [(each.pair, each.languages) for each in sound])
+        if corpus == "reasons":
+            return explanations.categories(title, contrasts, faulty)
+        if corpus == "restorations":
+            fixed = ([estimator.with_fix(each) for each in track(side, title)] for side in (faulty, own))
+            return explanations.restorations(title, contrasts, *fixed)
         others = own or assess(title, [(each.sound, each.languages) for part in sets[corpus].values() for each in part])
         judged = list(zip(contrasts, correct, faulty, strict=True))
         found = figures.contrasts(title, judged, others) | figures.sound(title, own or correct)
@@ -52,6 +57,8 @@ def evaluate(estimator: Estimator, sets: Sets, lime: bool = False) -> dict[str, 
         if any(isinstance(row, Contrast) for row in rows):
             return {ENSEMBLE: measure_contrasts(corpus, title, rows)}
         assessments = assess(title, [(each.pair, each.languages) for each in rows])
+        if corpus == "glosses":
+            return {ENSEMBLE: explanations.glosses(title, rows, assessments, estimator.with_glosses)}
         if corpus == "ntrex":
             return {ENSEMBLE: figures.sound(title, assessments)}
         if corpus == "fixes":

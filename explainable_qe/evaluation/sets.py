@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from explainable_qe.corpora.contrastive import critical, triples
+from explainable_qe.corpora.contrastive import critical, glosses, triples
 from explainable_qe.corpora.examples import Example, sample, sound
 from explainable_qe.corpora.held_out import sentence_key
 from explainable_qe.corpora.parallel import ntrex
@@ -23,7 +23,8 @@ _CATASTROPHIC_ROWS = 300
 def read_sets(data: Path, names: Sequence[str], split: str, rows: int | None) -> Sets:
     """Each set's parts, with a seeded sample of `rows` from each.
 
-    REFreSD is never chosen on, so only "test" has it. Both splits read the one set of catastrophic errors.
+    REFreSD and the glosses are never chosen on, so only "test" has them. Both splits read the one set of catastrophic
+    errors.
     """
 
     @cache
@@ -43,6 +44,9 @@ def read_sets(data: Path, names: Sequence[str], split: str, rows: int | None) ->
     readers: dict[str, Callable[[], Parts]] = {
         "everyday": everyday,
         "length": everyday,
+        "reasons": everyday,
+        "restorations": everyday,
+        "glosses": lambda: {"sixteen languages": glosses.read()} if split == "test" else {},
         "eval4nlp": lambda: clean(eval4nlp.read, eval4nlp.PAIRS[split]),
         "mlqe-pe": lambda: clean(mlqe_pe.read, mlqe_pe.PAIRS),
         "unseen": lambda: clean(mlqe_pe.read_wmt21, mlqe_pe.WMT21_PAIRS),

@@ -1,1 +1,1 @@
-"""LIME and suggested fixes."""
+"""LIME, the dictionary, glosses and suggested fixes."""

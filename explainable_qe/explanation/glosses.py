@@ -16,7 +16,7 @@ _LONGEST = 3  # words, on either side
 _SHORTLIST, _FINALISTS = 6, 2
 _REMEMBERED = 10_000
 # Chosen on dev, where a gloss that passes all three is right nine times in ten.
-_LEAST_NEARNESS, _LEAST_SIMILARITY, _LEAST_EVIDENCE = 0.15, 0.8, 0.93
+_LEAST_NEARNESS, _LEAST_SIMILARITY, _LEAST_EVIDENCE = 0.15, 0.76, 0.93
 
 
 class Query(NamedTuple):

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from html import escape
 
 from explainable_qe.records import Assessment, Edit
-from explainable_qe.text.rewriting import apply_edits
 from explainable_qe.views.text import direction, element
 
 
@@ -12,16 +11,15 @@ def fix_html(assessment: Assessment) -> str:
     if not (assessment.fix and assessment.edits):
         return ""
     raw, (translation, score) = assessment.pair.translation.raw, assessment.fix
-    edits = assessment.edits
-    if translation != apply_edits(raw, edits):
-        edits = tuple(edit for edit in edits if apply_edits(raw, [edit]) == translation)
     button = element(
         "button", "Apply", type="button", class_="qe-apply", data_start=0, data_end=len(raw), data_text=translation
     )
     whole = element(
         "div",
         element("h3", f"Suggested fix · would score {round(score)}")
-        + element("p", _changes(raw, edits), class_="qe-text", dir=direction(raw), lang=assessment.target_language),
+        + element(
+            "p", _changes(raw, assessment.edits), class_="qe-text", dir=direction(raw), lang=assessment.target_language
+        ),
     )
     parts = "".join(_part(assessment, edit) for edit in assessment.edits)
     return element(
@@ -55,4 +53,4 @@ def _part(assessment: Assessment, edit: Edit) -> str:
         data_text=edit.text,
     )
     content = element("span", f"Suggested: {action}. {subject} would score {round(edit.score)}.") + button
-    return element("qe-suggestion", content, data_evidence=f"qe-evidence-{assessment.spans[edit.span].error}")
+    return element("qe-suggestion", content, data_evidence=f"qe-evidence-{edit.error}")

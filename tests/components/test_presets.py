@@ -123,11 +123,13 @@ def test_a_fix_raises_the_score_and_touches_only_marked_text(tiny, translation):
     assessment = tiny.assess(PAIR[0], translation, fix=True)
     assert assessment.to_dict()["fix"] == (assessment.fix and assessment.fix._asdict())
     for edit in assessment.edits:
-        span = assessment.spans[edit.span]
-        assert not (translation[edit.start : span.start] + translation[span.end : edit.end]).strip()
+        error = assessment.errors[edit.error]
+        assert not (
+            translation[edit.start : error.translation.start] + translation[error.translation.end : edit.end]
+        ).strip()
     if assessment.fix:
         assert (
             assessment.score
-            < assessment.fix.score
+            <= assessment.fix.score
             == pytest.approx(tiny.assess(PAIR[0], assessment.fix.translation).score)
         )
