@@ -2,10 +2,15 @@
 
 import json
 import os
+import shutil
+import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from glob import escape
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO, cast
+
+from filelock import FileLock, Timeout
 
 from explainable_qe.utils.errors import QEError
 
@@ -15,7 +20,7 @@ def replacing(path: Path) -> Iterator[Path]:
     """A scratch path that takes the place of `path` if the block ends well."""
     path = path.resolve()  # write through a link, not over it
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    partial = beside(path, f"{os.getpid()}.partial")
     try:
         yield partial
         with partial.open("rb+") as file:
@@ -23,6 +28,40 @@ def replacing(path: Path) -> Iterator[Path]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[BinaryIO]:
+    """For an output that takes long to write. It has no name until it is whole, so a kill leaves nothing behind."""
+    path.resolve().parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryFile(dir=path.resolve().parent) as scratch:
+        yield cast(BinaryIO, scratch)
+        scratch.seek(0)
+        with replacing(path) as partial, partial.open("wb") as file:
+            shutil.copyfileobj(scratch, file)
+
+
+def beside(path: Path, suffix: str) -> Path:
+    """A hidden file that belongs to `path`."""
+    return path.resolve().with_name(f".{path.resolve().name}.{suffix}")
+
+
+@contextmanager
+def sole_writer(path: Path) -> Iterator[None]:
+    """Refuse any other process that would write `path` meanwhile, and remove what a killed one left."""
+    lock_file = beside(path, "lock")
+    try:
+        with FileLock(lock_file, blocking=False):
+            for partial in lock_file.parent.glob(f"{escape(beside(path, '').name)}*.partial"):
+                if partial.name.removeprefix(beside(path, "").name).removesuffix(".partial").isdecimal():
+                    partial.unlink()
+            try:
+                yield
+            finally:
+                with suppress(OSError):  # Windows removes it only as the lock is released
+                    lock_file.unlink()
+    except Timeout as error:
+        raise QEError(f"Another run is writing {path}. Wait for it to end, or choose another name.") from error
 
 
 def protect_inputs(out: Path | None, inputs: Iterable[Path | None]) -> None:
