@@ -3,16 +3,18 @@
 import hashlib
 import json
 import os
+from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from itertools import islice
+from contextlib import ExitStack
+from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, BinaryIO
 
 from explainable_qe.annotation.marks import Scored
-from explainable_qe.formats.document import Result
+from explainable_qe.formats.document import InputRow, Result
 from explainable_qe.formats.jsonl import encode
 from explainable_qe.formats.reading import Input
+from explainable_qe.formats.reviews import scored_row
 from explainable_qe.records import Failure, Segment
 from explainable_qe.utils.progress import note, track
 
@@ -27,33 +29,58 @@ def is_main_process() -> bool:
 
 
 def score(estimator: "Estimator", source: Input, journal: Path | None = None, **options: bool) -> Iterator[Result]:
-    """Results for the main process; the others only help. With a `journal`, rows that it holds are not scored again."""
-    with _journal(journal if is_main_process() else None, _key(estimator, source, options) if journal else "") as kept:
-        rows, done = source.rows(), 0
-        for line in kept.earlier():
-            done += 1
-            yield Result(next(rows), *Scored.parse(line))
-        if done:
-            note(f"Resuming after {done:,} of {source.count:,} rows.")
-        scored = _spread(estimator, source, done, options)
-        for each in track(scored, "Scoring", source.count, done) if is_main_process() else scored:
-            kept.add(each.dump())
-            yield Result(next(rows), *each)
+    """A result for each row, in the main process. The others only help.
+
+    Args:
+        estimator: What scores.
+        source: The rows.
+        journal: A file that keeps each result as it comes. Rows that it already holds are not scored again.
+        **options: Those of `Estimator.assess_many`.
+    """
+    rows, done, kept = source.rows(), 0, None
+    with ExitStack() as stack:
+        if journal and is_main_process():
+            settings = encode([estimator.signature, estimator.max_characters, options])
+            kept = _Journal(stack.enter_context(journal.open("a+b")), settings)
+            for row in rows:
+                if not (earlier := kept.earlier(row)):
+                    rows = chain([row], rows)
+                    break
+                done += 1
+                yield scored_row(row, earlier)
+            if done:
+                note(f"Resuming after {done:,} of {source.count:,} rows.")
+        results = _spread(estimator, rows, done, options)
+        for row, scored in track(results, "Scoring", source.count, done) if is_main_process() else results:
+            if kept:
+                kept.add(row, scored)
+            yield scored_row(row, scored)
 
 
-def _spread(estimator: "Estimator", source: Input, done: int, options: dict[str, bool]) -> Iterator[Scored]:
-    def run(segments: Iterable[Segment | Failure]) -> Iterator[Scored]:
-        return map(Scored.of, estimator.assess_many(segments, **options))
+def _spread(
+    estimator: "Estimator", rows: Iterator[InputRow], done: int, options: dict[str, bool]
+) -> Iterator[tuple[InputRow, Scored]]:
+    """The file is read once, so that a result cannot meet another row than the one that was scored."""
+
+    def run(rows: Iterable[InputRow]) -> Iterator[tuple[InputRow, Scored]]:
+        waiting = deque[InputRow]()
+
+        def segments() -> Iterator[Segment | Failure]:
+            for row in rows:
+                waiting.append(row)
+                yield row.segment
+
+        return ((waiting.popleft(), Scored.of(each)) for each in estimator.assess_many(segments(), **options))
 
     if int(os.environ.get("WORLD_SIZE", 1)) == 1:
-        yield from run(islice(source, done, None))
+        yield from run(rows)
         return
 
     from accelerate import PartialState
     from accelerate.utils import gather_object
 
     state = PartialState(cpu=estimator.runner.aligner.device.type == "cpu")
-    count, remaining = state.num_processes, islice(source, max(gather_object([done])), None)
+    count, remaining = state.num_processes, islice(rows, max(gather_object([done])) - done, None)
     while block := list(islice(remaining, _ROWS_EACH * count)):
         shares = gather_object([list(run(block[state.process_index :: count]))])
         if state.is_main_process:
@@ -61,46 +88,29 @@ def _spread(estimator: "Estimator", source: Input, done: int, options: dict[str,
     state.destroy_process_group()
 
 
-def _key(estimator: "Estimator", source: Input, options: dict[str, bool]) -> str:
-    """All that the records depend on."""
-    digest = hashlib.sha256(encode([estimator.signature, estimator.max_characters, options]))
-    for segment in source:
-        digest.update(encode(vars(segment)))
-    return digest.hexdigest()
-
-
 class _Journal:
-    def __init__(self, file: Any, key: bytes) -> None:
-        self.file, self.key = file, key
+    """A line for each result, under a digest of its segment and of all else that it depends on."""
 
-    def earlier(self) -> Iterator[list[Any]]:
-        """Its whole lines, if they are this job's. What follows them is cut off."""
-        if not self.file:
-            return
-        self.file.seek(0)
-        end = 0
-        if self.file.readline() == self.key:
-            end = len(self.key)
-            for line in self.file:
-                try:
-                    values = json.loads(line if line.endswith(b"\n") else b"")
-                except ValueError:
-                    break
-                end += len(line)
-                yield values
-        self.file.truncate(end)
-        self.file.write(b"" if end else self.key)
+    def __init__(self, file: BinaryIO, settings: bytes) -> None:
+        self.file, self.settings = file, settings
+        file.seek(0)
 
-    def add(self, values: list[Any]) -> None:
-        if self.file:
-            self.file.write(encode(values) + b"\n")
-            self.file.flush()
+    def earlier(self, row: InputRow) -> Scored | None:
+        """The next line's result, if it is whole and is this row's. Otherwise the journal is cut off there."""
+        start = self.file.tell()
+        key, _, values = (line := self.file.readline()).partition(b" ")
+        if key == self._key(row) and line.endswith(b"\n"):
+            try:
+                return Scored.parse(json.loads(values))
+            except ValueError:
+                pass
+        self.file.seek(start)
+        self.file.truncate()
+        return None
 
+    def add(self, row: InputRow, scored: Scored) -> None:
+        self.file.write(self._key(row) + b" " + encode(scored.dump()) + b"\n")
+        self.file.flush()
 
-@contextmanager
-def _journal(path: Path | None, key: str) -> Iterator[_Journal]:
-    if path is None:
-        yield _Journal(None, b"")
-        return
-    with path.open("a+b") as file:
-        yield _Journal(file, f"{key}\n".encode())
+    def _key(self, row: InputRow) -> bytes:
+        return hashlib.sha256(self.settings + encode(vars(row.segment))).hexdigest()[:24].encode()

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 import explainable_qe as qe
 from explainable_qe.cli import files, serve, training
+from explainable_qe.cli.process import ignore_lost_messages
 from explainable_qe.utils.errors import QEError
 from explainable_qe.utils.progress import note
 
@@ -24,6 +25,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    ignore_lost_messages()
     options = build_parser().parse_args(arguments)
     try:
         return options.run(options) or 0

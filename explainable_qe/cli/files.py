@@ -8,7 +8,7 @@ import tempfile
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
@@ -16,16 +16,19 @@ from explainable_qe import scoring
 from explainable_qe.annotation.comparison import Entry, compare
 from explainable_qe.annotation.marks import Scored
 from explainable_qe.cli.options import Commands, add_estimator, load, reference_samples
-from explainable_qe.formats.document import Export, Options, Result
+from explainable_qe.cli.process import unwinding_on_sigterm
+from explainable_qe.formats.document import Options, Result
 from explainable_qe.formats.jsonl import encode
 from explainable_qe.formats.reading import Input, read_input
-from explainable_qe.formats.registry import input_titles, output_format, output_formats
+from explainable_qe.formats.registry import Format, input_titles, output_format, output_formats
+from explainable_qe.formats.reviews import review_in
 from explainable_qe.records import Failure
 from explainable_qe.text.segments import to_pair
 from explainable_qe.utils.errors import QEError
 from explainable_qe.utils.limits import Limits
 from explainable_qe.utils.progress import note
-from explainable_qe.utils.storage import protect_inputs, replacing
+from explainable_qe.utils.settings import validate
+from explainable_qe.utils.storage import beside, protect_inputs, sole_writer, whole_file
 from explainable_qe.views.comparison import comparison_html
 from explainable_qe.views.overview import Tally
 from explainable_qe.views.sheet import sheet_start
@@ -53,7 +56,7 @@ def add_commands(commands: Commands) -> None:
 
 
 def _add_input(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", type=Path, nargs="*", metavar="FILE", help=input_titles())
+    parser.add_argument("files", type=Path, nargs="*", metavar="FILE", help=f"the formats are {input_titles()}")
     parser.add_argument("-s", "--sources", type=Path, help="parallel text: one source on each line")
     parser.add_argument("-t", "--translations", type=Path, nargs="+", action="extend", help="one file for each system")
     parser.add_argument("--source-column", metavar="NAME", help="its name, or its number from 1")
@@ -74,25 +77,31 @@ def _input(options: argparse.Namespace) -> Iterator[Input]:
         raise QEError("Give either a FILE, or parallel text with both -s and -t.")
     protect_inputs(options.out, [*options.files, options.sources, *(options.translations or ())])
     chosen = {name: getattr(options, name, None) for name in Options.model_fields}
-    with ExitStack() as stack:
-
-        def rereadable(path: Path) -> Path:
-            """A file is read more than once, which a pipe cannot be."""
-            if path.is_file() or path.is_dir():
-                return path
-            copy = Path(stack.enter_context(tempfile.TemporaryDirectory())) / path.name
-            with path.open("rb") as pipe, copy.open("wb") as file:
-                shutil.copyfileobj(pipe, file)
-            return copy
-
+    with unwinding_on_sigterm(), ExitStack() as stack:
         source = read_input(
-            [rereadable(path) for path in options.files or options.translations],
-            options.sources and rereadable(options.sources),
-            Options.model_validate(chosen | {"translation_columns": options.translation_column or ()}),
+            [stack.enter_context(_rereadable(path)) for path in options.files or options.translations],
+            options.sources and stack.enter_context(_rereadable(options.sources)),
+            validate(Options, chosen | {"translation_columns": options.translation_column or ()}, "An option"),
         )
         for guess in source.guesses:
             note(f"{guess} If that is wrong, name its --encoding.")
         yield source
+
+
+@contextmanager
+def _rereadable(path: Path) -> Iterator[Path]:
+    """A file is read more than once, which a pipe cannot be."""
+    if path.is_file() or path.is_dir():
+        yield path
+        return
+    with path.open("rb") as pipe, tempfile.TemporaryDirectory() as folder:
+        copy, is_linux = Path(folder) / path.name, sys.platform == "linux"
+        with tempfile.TemporaryFile() if is_linux else copy.open("wb") as file:
+            shutil.copyfileobj(pipe, file)
+            file.flush()
+            if is_linux:  # only there can a file without a name be opened again, so that a kill leaves no text behind
+                copy.symlink_to(f"/proc/self/fd/{file.fileno()}")
+            yield copy
 
 
 def _reported(results: Iterator[Result], source: Input, tally: Tally) -> Iterator[Result]:
@@ -109,46 +118,53 @@ def _score(options: argparse.Namespace) -> int:
         if options.out or options.format:
             raise QEError("--to_json names the output and its format. Leave --out and --format out.")
         options.out, options.format = options.to_json, "comet"
-    out, tally = options.out, Tally()
+    out, tally, is_main = options.out, Tally(), scoring.is_main_process()
     format = output_format(options.format, out)
     unpacked = format.name == "wmt" and out and out.suffix.lower() != ".zip"
     if out and out.exists() and not (out.is_dir() if unpacked else out.is_file()):
         raise QEError(f"--out {out} is not a {'folder' if unpacked else 'file'}. Choose another name.")
+    if not (out or sys.stdout):
+        raise QEError("Standard output is closed. Give --out.")
     on_screen = not out and sys.stdout.isatty()
     if on_screen and format.binary:
         raise QEError(f"{format.title} is not text. Give --out.")
 
-    with _input(options) as source:
-        if cause := format.unsupported_reason(source.documents):
-            raise QEError(cause)
-        if format.needs_every_row:
-            _need_every_row(source, options.max_characters or Limits.read().characters)
-        journal = out and out.resolve().with_name(f".{out.resolve().name}.resume")
-        if journal:
-            journal.parent.mkdir(parents=True, exist_ok=True)
+    with _input(options) as source, sole_writer(out) if out and is_main else nullcontext():
+        _check_output(format, source, options.max_characters or Limits.read().characters)
+        journal = out and beside(out, "resume")
         estimator, lime = load(options), options.lime or bool(reference_samples(options))
         scored = scoring.score(
             estimator, source, journal, lime=lime, fix=options.fix, pretokenized=options.pretokenized
         )
         results = _reported(scored, source, tally)
-        if not scoring.is_main_process() or (on_screen and not options.format):
+        if not is_main or (on_screen and not options.format):
             for _ in results:
                 pass
         else:
-            export = Export(
-                source.documents,
-                source.columns,
-                results,
-                parameters=estimator.runner.parameters() if format.name == "wmt" else 0,
-            )
+            parameters = estimator.runner.parameters() if format.name == "wmt" else 0
             with _folder(out) if unpacked else _file(out) as file:
-                format.export(export, file)
+                format.export(source.export(results, parameters), file)
             if journal:
                 journal.unlink()
-    if scoring.is_main_process() and (on_screen or (out and sys.stderr.isatty())):
+    if is_main and (on_screen or (out and sys.stderr.isatty())):
         print_summary(tally, sys.stderr)
         note(f"\nWrote {out}." if out else "\nTo keep every record, give --out, or send the output to a file.")
     return SOME_ROWS_FAILED if tally.failed else 0
+
+
+def _check_output(format: Format, source: Input, max_characters: int) -> None:
+    """Say what the format cannot hold, before any model runs."""
+    if reason := format.unsupported_reason(source.documents):
+        raise QEError(reason)
+    if format.needs_every_row:
+        _need_every_row(source, max_characters)
+    if source.has_review and format.review_loss:
+        note(format.review_loss)
+    for row in source.rows() if source.has_review else ():
+        try:
+            review_in(row)
+        except QEError as error:
+            note(f"{row.system or source.documents[0].name}: {error} Until then, that review is only copied.")
 
 
 def _need_every_row(source: Input, max_characters: int) -> None:
@@ -166,7 +182,7 @@ def _file(path: Path | None) -> Iterator[BinaryIO]:
     if path is None:
         yield sys.stdout.buffer
         return
-    with replacing(path) as partial, partial.open("wb") as file:
+    with whole_file(path) as file:
         yield file
 
 

@@ -7,13 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from pydantic import ValidationError
 
 from explainable_qe.annotation.marks import PENALTIES, Review
 from explainable_qe.corpora.examples import Example, constant_labels, from_post_edit, quality_from_penalty
 from explainable_qe.formats.reading import read_input
+from explainable_qe.formats.reviews import DONE, REVIEW, review_in
 from explainable_qe.formats.tables.columns import normalized_name
-from explainable_qe.formats.tables.table import REVIEW
 from explainable_qe.records import Failure, Levels, Pair
 from explainable_qe.text.languages import base_code, detect
 from explainable_qe.text.segments import to_pair
@@ -43,10 +42,14 @@ def read(path: Path, labelled: bool) -> list[Example]:
 
 def _examples(path: Path, labelled: bool) -> Iterator[Example]:
     limits = Limits.read()
-    for segment, cells, _ in read_input([path]).rows():
+    for row in read_input([path]).rows():
+        segment, cells, _ = row
         try:
-            review = Review.model_validate_json(cells[REVIEW]) if cells.get(REVIEW) else None
-            if labelled and (REVIEW in cells or "qe_done" in cells) and not (review and review.done):
+            review = review_in(row) if labelled else None
+        except QEError as error:
+            raise QEError(f"{path}: {error}") from error
+        try:
+            if labelled and (REVIEW in cells or DONE in cells) and not (review and review.done):
                 continue
             if isinstance(segment, Failure):
                 raise QEError(segment.error)
@@ -63,8 +66,6 @@ def _examples(path: Path, labelled: bool) -> Iterator[Example]:
                 if labelled
                 else example
             )
-        except ValidationError as error:
-            raise QEError(f"{path}, line {segment.line}: its {REVIEW} is damaged. Export the review again.") from error
         except QEError as error:
             raise QEError(f"{path}, line {segment.line}: {error}") from error
 
@@ -100,8 +101,6 @@ def _with_marks(example: Example, review: Review) -> Example:
     marks = [mark for mark in review.marks if mark.state in ("accepted", "added")]
     errors, major = Levels(*(np.nan_to_num(level) for level in example.errors)), constant_labels(pair, 0)
     for mark in marks:
-        if not mark.fits(pair.source.raw, pair.translation.raw):
-            raise QEError("Its marks lie outside its text. Change texts in the review, not in the export.")
         for labels in (errors, major) if mark.severity == "major" else (errors,):
             labels.source[pair.source.overlapping(*mark.source or (0, 0))] = 1
             if mark.translation and mark.is_omission:

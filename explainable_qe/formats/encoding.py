@@ -1,34 +1,28 @@
 """A file's text, read as a stream."""
 
-import math
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+import chardet
 
 from explainable_qe.utils.errors import QEError
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251", "gb18030", "cp932"]
-_MOST_CHAOS = 0.2  # the library's own default
-_SAMPLE = 1 << 20
+_SAMPLED_LINES = 1000
+_ERAS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO | chardet.EncodingEra.LEGACY_MAC
+# These agree with a Windows code page on most letters, so a short file would often be taken for one of them.
+_RARE = [*(f"iso8859-{number}" for number in (3, 4, 10, 14, 15, 16)), "mac-iceland", "mac-turkish"]
 
 
 def find_encoding(path: Path) -> str:
-    # Every reading is kept, so that valid UTF-8 wins however odd its text looks.
-    readings = from_bytes(_sample(path), threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
-    guess = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
-    if guess is None or (guess.chaos > _MOST_CHAOS and not guess.encoding.startswith("utf")):
-        raise QEError(f"{path} is not text in a common encoding. Save it as UTF-8, or name its --encoding.")
-    return guess.encoding
-
-
-def _sample(path: Path) -> bytes:
-    """The first megabyte that tells encodings apart, up to a line's end and in whole UTF-16 units."""
+    """The name of the file's likeliest encoding."""
     with path.open("rb") as file:
-        while (block := file.read(_SAMPLE)) and block.isascii():
-            pass
-        block += file.readline()
-        return block[: len(block) // 2 * 2] if file.read(1) else block
+        # Lines of plain ASCII say nothing, and a large file may start with many.
+        sample = b"".join(islice((line for line in file if not line.isascii() or b"\0" in line), _SAMPLED_LINES))
+    found = chardet.detect(
+        sample, prefer_superset=True, compat_names=False, exclude_encodings=_RARE, encoding_era=_ERAS
+    )
+    return found["encoding"] or "utf-8"
 
 
 def read_lines(path: Path, encoding: str, newline: str = "\n") -> Iterator[str]:

@@ -1,16 +1,18 @@
 """From files to segments, whatever their format. A file is checked to its end before any model runs."""
 
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from functools import partial
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
 
 from explainable_qe.annotation.comparison import MOST_SYSTEMS
-from explainable_qe.formats.detection import detect_format
-from explainable_qe.formats.document import Document, InputRow, Options
+from explainable_qe.formats.detection import detect_format, is_bilingual
+from explainable_qe.formats.document import SYSTEM, Document, Export, InputRow, Options, Result
 from explainable_qe.formats.parallel import open_parallel
+from explainable_qe.formats.reviews import REVIEW_COLUMNS
 from explainable_qe.formats.tables.columns import ColumnError
 from explainable_qe.formats.tables.delimited import open_delimited
 from explainable_qe.records import Failure, Segment
@@ -19,15 +21,18 @@ from explainable_qe.utils.limits import MEGABYTE, Limits
 from explainable_qe.utils.settings import validate
 
 _MOST_COLUMNS = 1000
+_MOST_SYSTEMS_IN_AN_EXPORT = 50  # each takes a pass over the file
 
 
 @dataclass(frozen=True)
 class Input:
+    """Files that have been checked. Iterating gives their segments, as often as needed."""
+
     documents: list[Document]
     options: Options
     count: int
     columns: list[str]
-    paths: list[Path]
+    versions: dict[Path, tuple[int, int]]  # each file's size and time of change, as it was checked
     megabytes: float  # of all the cells
 
     def __iter__(self) -> Iterator[Segment | Failure]:
@@ -35,21 +40,40 @@ class Input:
 
     def rows(self) -> Iterator[InputRow]:
         """One system after another."""
-        for document in self.documents:
-            for segment, cells, _ in document.rows():
-                if isinstance(segment, Segment):
-                    segment = replace(
-                        segment,
-                        source_language=segment.source_language or self.options.source_language,
-                        target_language=segment.target_language or self.options.target_language,
-                    )
-                yield InputRow(segment, cells, document.name if len(self.documents) > 1 else "")
+        self._check_unchanged()
+        try:
+            for document in self.documents:
+                for segment, cells, _ in document.rows():
+                    if isinstance(segment, Segment):
+                        segment = replace(
+                            segment,
+                            source_language=segment.source_language or self.options.source_language,
+                            target_language=segment.target_language or self.options.target_language,
+                        )
+                    yield InputRow(segment, cells, document.name if len(self.documents) > 1 else "")
+        except QEError:
+            self._check_unchanged()  # since the files could be read before, this is the likelier cause
+            raise
+        self._check_unchanged()
+
+    @property
+    def paths(self) -> list[Path]:
+        return list(self.versions)
+
+    @property
+    def has_review(self) -> bool:
+        """Whether it is the export of a review."""
+        return any(column in self.columns for column in REVIEW_COLUMNS)
 
     @property
     def guesses(self) -> list[str]:
         """A line for each encoding that was guessed."""
         encodings = {each.path: each.encoding or "utf" for each in self.documents if not self.options.encoding}
         return [f"Read {path.name} as {name}." for path, name in encodings.items() if not name.startswith("utf")]
+
+    def export(self, results: Iterable[Result], parameters: int = 0) -> Export:
+        """What a writer takes, given a result for each row and the number of the models' parameters."""
+        return Export(self.documents, self.columns, results, self.has_review, parameters)
 
     def check_comparable(self) -> None:
         if len(self.documents) < 2:
@@ -61,9 +85,24 @@ class Input:
             if None in rows or len(sources) > 1:
                 raise QEError(f"The systems' sources differ at segment {number}. Give the same ones, in one order.")
 
+    def _check_unchanged(self) -> None:
+        for path, version in self.versions.items():
+            if _version(path) != version:
+                raise QEError(f"{path} changed while it was being read. Start again once it is finished.")
+
 
 def read(*files: str | Path, sources: str | Path | None = None, **options: Any) -> Input:
-    """The segments of any format that `score` reads. `options` are those of its command line."""
+    """The segments of files in any format that `score` reads.
+
+    Args:
+        *files: One file, or one for each system.
+        sources: The file of sources, where the others hold only translations.
+        **options: `source_column`, `translation_columns`, `id_column`, `sheet`, `encoding`, `source_language` and
+            `target_language`, as on the command line.
+
+    Raises:
+        QEError: If a file cannot be read, or is ambiguous. The message names the option that settles it.
+    """
     paths = [Path(file) for file in files]
     return read_input(paths, Path(sources) if sources else None, validate(Options, options, "An option"))
 
@@ -75,12 +114,13 @@ def read_input(
     limits: Limits | None = None,
     most_rows: int | None = None,
 ) -> Input:
-    """With `sources`, the files are parallel text. Otherwise each is known by its name or its first bytes."""
+    """As `read`. With `most_rows`, one system may have that many rows, and all their text is limited too."""
     options, limits = options or Options(), limits or Limits.read()
+    versions = {path: _version(path) for path in (*files, sources) if path}
     if sources:
         documents = [_open_pair(sources, path, options) for path in files]
     else:
-        documents = [document for path in files for document in _open(path, options, limits)]
+        documents = [system for path in files for each in _open(path, options, limits) for system in _systems(each)]
     names = [document.name for document in documents]
     documents = [
         replace(each, name=f"{each.name} ({number})") if names.count(each.name) > 1 else each
@@ -89,13 +129,13 @@ def read_input(
     count, characters, columns = 0, 0, dict[str, str]()
     for document in documents:
         first_fault, sound = None, False
-        for row in document.rows():
+        for number, row in enumerate(document.rows(), 1):
             count += 1
             characters += sum(map(len, (*row.cells, *row.cells.values())))
             columns |= row.cells
             if most_rows and characters > limits.unpacked_mb * MEGABYTE:
                 raise QEError(f"{document.path} takes the job past {limits.unpacked_mb:,.0f} MB of text. Split it up.")
-            if most_rows and count > most_rows:
+            if most_rows and (number > most_rows or count > most_rows * MOST_SYSTEMS):
                 raise QEError(f"{document.path} takes the job past its limit of {most_rows:,} rows. Split it up.")
             if len(columns) > _MOST_COLUMNS:
                 raise QEError(f"{document.path} has over {_MOST_COLUMNS:,} columns. Remove those that are not needed.")
@@ -104,35 +144,52 @@ def read_input(
         if not sound:
             cause = f" Line {first_fault.line}: {first_fault.error}" if first_fault else ""
             raise ColumnError(f"{document.path} has no segment that can be read.{cause}", list(columns))
-    return Input(documents, options, count, list(columns), [*files, *filter(None, [sources])], characters / MEGABYTE)
+    return Input(documents, options, count, list(columns), versions, characters / MEGABYTE)
+
+
+def _version(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
 
 
 def _open(path: Path, options: Options, limits: Limits) -> list[Document]:
     format = detect_format(path)
-    if not format:
-        return open_delimited(path, options)
-    if not format.read:
+    if format and not format.read:
         raise QEError(f"{path} is {format.title}, which holds one language. Give the sources with -s and it with -t.")
-    if format.binary:
+    if format and format.binary:
         _check_unpacked_size(path, limits)
-    return format.read(path, options)
+    try:
+        return format.read(path, options) if format and format.read else open_delimited(path, options)
+    except ColumnError as error:
+        raise error if str(path) in str(error) else ColumnError(f"{path}: {error}", error.columns) from None
 
 
 def _open_pair(sources: Path, translations: Path, options: Options) -> Document:
-    first, second = (
-        format.read_pair if (format := detect_format(path)) and format.read_pair else open_parallel
-        for path in (sources, translations)
-    )
+    formats = map(detect_format, (sources, translations))
+    first, second = (each.read_pair if each and each.read_pair else open_parallel for each in formats)
     if first is not second:
         raise QEError(f"{sources} and {translations} are in different formats. Give both in the same one.")
+    if first is open_parallel and (path := next(filter(is_bilingual, (sources, translations)), None)):
+        raise QEError(f"{path} holds both sources and translations. Give it without -s and -t.")
     return first(sources, translations, options)
 
 
+def _systems(document: Document) -> list[Document]:
+    """An export of several systems is read as those systems again."""
+
+    def rows(name: str) -> Iterator[InputRow]:
+        return (row for row in document.rows() if row.cells.get(SYSTEM, "") == name)
+
+    if not any(SYSTEM in row.cells for row in islice(document.rows(), 1)):
+        return [document]
+    names = dict.fromkeys(row.cells.get(SYSTEM, "") for row in document.rows())
+    if not 1 < len(names) <= _MOST_SYSTEMS_IN_AN_EXPORT:
+        return [document]
+    return [replace(document, name=name or document.name, rows=partial(rows, name)) for name in names]
+
+
 def _check_unpacked_size(path: Path, limits: Limits) -> None:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            size = sum(member.file_size for member in archive.infolist()) / MEGABYTE
-    except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError) as error:
-        raise QEError(f"{path} is damaged or cut short ({error}). Save or copy it again.") from error
+    with zipfile.ZipFile(path) as archive:
+        size = sum(member.file_size for member in archive.infolist()) / MEGABYTE
     if size > limits.unpacked_mb:
         raise QEError(f"{path} unpacks to {size:,.0f} MB, and the limit is {limits.unpacked_mb:,.0f}. Split it up.")

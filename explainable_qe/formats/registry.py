@@ -51,6 +51,14 @@ class Format:
     needs_every_row: bool = False
     keeps_review: bool = False
 
+    @property
+    def review_loss(self) -> str | None:
+        """What to tell someone who exports a review in this format, if it cannot be read back."""
+        if self.keeps_review:
+            return None
+        others = ", ".join(format.title for format in all_formats() if format.keeps_review and not format.copies_input)
+        return f"A review cannot be opened again from {self.title}. It can from: {others}."
+
     def unsupported_reason(self, documents: list[Document]) -> str | None:
         """Why these documents cannot be written in this format, or None if they can."""
         if (self.one_system or self.copies_input) and len(documents) > 1:
@@ -81,7 +89,7 @@ def register(format: Format) -> None:
 def all_formats() -> list[Format]:
     for module in walk_packages(package.__path__, f"{package.__name__}."):
         import_module(module.name)
-    return sorted(_FORMATS.values(), key=lambda format: format.name)
+    return sorted(_FORMATS.values(), key=lambda format: format.title.lower())
 
 
 def input_formats() -> list[Format]:
@@ -95,7 +103,7 @@ def output_formats() -> dict[str, Format]:
 def input_titles() -> str:
     """The formats that are read, as a list in a sentence."""
     *titles, last = (format.title for format in input_formats())
-    return f"{', '.join(titles)} or {last}"
+    return f"{', '.join(titles)} and {last}"
 
 
 def by_suffix(path: Path, candidates: list[Format]) -> Format | None:

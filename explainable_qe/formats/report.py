@@ -34,18 +34,28 @@ def _segment(result: Result) -> str:
     )
     if result.failed:
         score, parts = "", [element("p", escape(f"Line {record['line']}: {record['error']}"), class_="qe-refusal")]
+        parts += [marked_html(text, [], "source") for text in result.texts if text]
     else:
         score, (source, translation) = str(round(record["score"])), result.texts
-        notes = [*map(result.describe, result.marks), *(check["message"] for check in record["checks"])]
+        notes = [*map(result.note, result.marks), *result.unmarked_checks]
         parts = [
             marked_html(source, result.marks, "source", record["source_language"]),
             marked_html(translation, result.marks, "translation", record["target_language"]),
             *(element("p", escape(note), class_="qe-quiet", dir="auto") for note in notes),
         ]
-        if result.post_edit is not None:
-            parts += [element("p", "Post-edit", class_="qe-quiet"), marked_html(result.post_edit, [], "translation")]
+        if fix := record.get("fix"):
+            parts += _titled(f"Suggested fix, which scores {round(fix['score'])}", fix["translation"])
+    if review := result.review:
+        parts += _titled("Post-edit", review.post_edit) + _titled("Comment", review.comment or None)
+        score_given = None if review.score is None else f"Reviewer's score: {review.score:g}"
+        about = filter(None, [review.rater and f"Reviewer: {review.rater}", score_given])
+        parts += [element("p", escape(line), class_="qe-quiet", dir="auto") for line in about]
     side = element("p", element("b", score), class_="qe-score") + element("p", escape(label), class_="qe-quiet")
     return element("article", element("div", side) + element("div", "".join(parts)), class_="qe-entry") + "\n"
+
+
+def _titled(title: str, text: str | None) -> list[str]:
+    return [] if text is None else [element("p", title, class_="qe-quiet"), marked_html(text, [], "translation")]
 
 
 register(

@@ -1,14 +1,15 @@
 """Writing results from Python."""
 
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
 from explainable_qe.annotation.marks import Scored
-from explainable_qe.formats.document import Export, Result
 from explainable_qe.formats.reading import Input
 from explainable_qe.formats.registry import output_format
+from explainable_qe.formats.reviews import scored_row
 from explainable_qe.records import Assessment, Failure
-from explainable_qe.utils.storage import protect_inputs, replacing
+from explainable_qe.utils.storage import protect_inputs, whole_file
 
 
 def write(path: str | Path, source: Input, results: Iterable[Assessment | Failure], format: str | None = None) -> None:
@@ -22,6 +23,8 @@ def write(path: str | Path, source: Input, results: Iterable[Assessment | Failur
     """
     chosen = output_format(format, Path(path))
     protect_inputs(Path(path), source.paths)
-    rows = (Result(row, *Scored.of(result)) for row, result in zip(source.rows(), results, strict=True))
-    with replacing(Path(path)) as partial, partial.open("wb") as file:
-        chosen.export(Export(source.documents, source.columns, rows), file)
+    rows = (scored_row(row, Scored.of(result)) for row, result in zip(source.rows(), results, strict=True))
+    if source.has_review and (loss := chosen.review_loss):
+        warnings.warn(loss, stacklevel=2)
+    with whole_file(Path(path)) as file:
+        chosen.export(source.export(rows), file)

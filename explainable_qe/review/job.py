@@ -5,23 +5,23 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from explainable_qe.annotation.marks import Review
-from explainable_qe.formats.document import Document, Export, Result
+from explainable_qe.formats.document import Document, Export, InputRow, Result
 from explainable_qe.formats.jsonl import encode
 from explainable_qe.formats.reading import Input
-from explainable_qe.formats.tables.table import POST_EDIT, REVIEW
+from explainable_qe.formats.reviews import review_in
 from explainable_qe.records import Failure, Segment
 from explainable_qe.review import database, index
 from explainable_qe.review.database import FORMAT_VERSION, MissingError
 from explainable_qe.review.forecast import Prediction
 from explainable_qe.review.migrations import migrate
-from explainable_qe.review.rows import parse_row, read_result, read_results
+from explainable_qe.review.rows import read_result, read_results
 from explainable_qe.utils.errors import QEError
 from explainable_qe.utils.settings import Settings
 
@@ -115,9 +115,9 @@ class Job:
         with self.open(write=True) as db:
             if read_info(db).state != "draft":
                 raise QEError("This job has started already. Upload the file again for another.")
-            for n, (segment, cells, system) in enumerate(source.rows(), 1):
-                review = _earlier_review(segment, cells)
-                row = encode([vars(segment), cells, systems.get(system, "")]).decode()
+            for n, given in enumerate(source.rows(), 1):
+                review = review_in(given)
+                row = encode(given._replace(system=systems.get(given.system, "")).dump()).decode()
                 db.execute(
                     "INSERT INTO segments (n, row, review, position) VALUES (?, ?, ?, ?)",
                     [n, row, review and review.model_dump_json(), positions[n - 1]],
@@ -144,7 +144,7 @@ class Job:
     def unscored(self, limit: int) -> dict[int, Segment | Failure]:
         query = "SELECT n, row FROM queue JOIN segments USING (n) WHERE rank IS NULL ORDER BY queue.position LIMIT ?"
         with self.open() as db:
-            return {n: parse_row(row).segment for n, row in db.execute(query, [limit])}
+            return {n: InputRow.parse(row).segment for n, row in db.execute(query, [limit])}
 
     def add_scores(self, predictions: dict[int, Prediction]) -> None:
         with self.open(write=True) as db:
@@ -154,6 +154,7 @@ class Job:
                     "UPDATE segments SET scored = ?, expected_majors = ? WHERE n = ?",
                     [zlib.compress(encode(scored.dump())), expected_majors, n],
                 )
+                _give_typed_review_its_marks(db, n)
                 index.update(db, n, blind)
             if not db.execute("SELECT 1 FROM queue WHERE rank IS NULL LIMIT 1").fetchone():
                 _update(db, state="scored", message="")
@@ -206,20 +207,12 @@ def _with_rater(result: Result, rater: str) -> Result:
     return result._replace(review=result.review.model_copy(update={"rater": rater}))
 
 
-def _earlier_review(segment: Segment | Failure, cells: dict[str, str]) -> Review | None:
-    if isinstance(segment, Segment) and cells.get(REVIEW):
-        with suppress(ValidationError):
-            review = Review.model_validate_json(cells[REVIEW])
-            if all(mark.fits(segment.source, segment.translation) for mark in review.marks):
-                # A post-edit that was changed in the spreadsheet is the later one.
-                edit = cells.get(POST_EDIT, review.post_edit)
-                return (
-                    review
-                    if (edit or "") == (review.post_edit or "")
-                    else review.model_copy(update={"post_edit": edit or None})
-                )
-        raise QEError(f"Line {segment.line}: its {REVIEW} does not fit its text. Empty that cell, or restore the text.")
-    return None
+def _give_typed_review_its_marks(db: sqlite3.Connection, n: int) -> None:
+    """A review that was only typed into a spreadsheet has decided on no mark, so it starts with the machine's."""
+    if db.execute("SELECT 1 FROM segments WHERE n = ? AND review IS NOT NULL AND version = 0", [n]).fetchone():
+        result = read_result(db, n)
+        if review := review_in(result.row, result.machine_marks):
+            db.execute("UPDATE segments SET review = ? WHERE n = ?", [review.model_dump_json(), n])
 
 
 def read_info(db: sqlite3.Connection) -> Info:

@@ -7,11 +7,12 @@ from typing import Any, Literal
 from pydantic import Field
 
 from explainable_qe.annotation.marks import Review
+from explainable_qe.formats.document import InputRow
 from explainable_qe.records import Failure
 from explainable_qe.review.forecast import forecast
 from explainable_qe.review.index import FAILED, search_key
 from explainable_qe.review.job import Job, read_info
-from explainable_qe.review.rows import parse_row, read_result
+from explainable_qe.review.rows import read_result
 from explainable_qe.text.markup import find_markup
 from explainable_qe.utils.settings import Settings
 from explainable_qe.views.overview import BINS
@@ -177,7 +178,7 @@ def _entry(db: sqlite3.Connection, n: int, longest: int, blind: bool) -> dict[st
     if not (values := db.execute(query, [n]).fetchone()):
         return None
     row, rank, system, done = values
-    segment = parse_row(row).segment
+    segment = InputRow.parse(row).segment
     texts = ("", segment.error) if isinstance(segment, Failure) else (segment.source, segment.translation)
     entry = {"n": n, "system": system, "done": bool(done), "score": None if blind or rank == FAILED else rank}
     for side, text in zip(("source", "translation"), texts, strict=True):

@@ -7,13 +7,8 @@ from collections.abc import Iterator
 
 from explainable_qe.annotation.marks import Review, Scored
 from explainable_qe.formats.document import InputRow, Result
-from explainable_qe.records import Failure, Segment
+from explainable_qe.records import Failure
 from explainable_qe.review.database import MissingError
-
-
-def parse_row(text: str) -> InputRow:
-    values, cells, system = json.loads(text)
-    return InputRow(Failure(**values) if "error" in values else Segment(**values), cells, system)
 
 
 def read_result(db: sqlite3.Connection, n: int) -> Result:
@@ -28,7 +23,7 @@ def read_results(db: sqlite3.Connection) -> Iterator[Result]:
 
 
 def _result(text: str, packed: bytes | None, review: str | None) -> Result:
-    row = parse_row(text)
+    row = InputRow.parse(text)
     if packed:
         scored = Scored.parse(json.loads(zlib.decompress(packed)))
     else:

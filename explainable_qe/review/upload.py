@@ -11,7 +11,7 @@ from explainable_qe.annotation.comparison import MOST_SYSTEMS
 from explainable_qe.formats.detection import holds_both_sides
 from explainable_qe.formats.document import Options
 from explainable_qe.formats.reading import Input, read_input
-from explainable_qe.formats.tables.columns import ColumnError, find_roles
+from explainable_qe.formats.tables.columns import ColumnError, layouts_by_name
 from explainable_qe.records import Failure
 from explainable_qe.review.database import MissingError
 from explainable_qe.review.job import FILES, Job
@@ -148,12 +148,14 @@ def _summary(job: Job, source: Input) -> dict[str, Any]:
 def _column_question(columns: list[str], options: Options) -> dict[str, Any] | None:
     """What to ask about a table whose columns' names do not say enough. None if they do, or if it is no table."""
     with suppress(ColumnError):
-        if not columns or find_roles(tuple(columns), options):
+        if not columns or layouts_by_name(tuple(columns), options):
             return None
     # With any column as the translation, the names may still tell which holds the sources.
     for column in reversed(columns):
         with suppress(ColumnError):
-            if roles := find_roles(tuple(columns), options.model_copy(update={"translation_columns": (column,)})):
-                known = {f"{role}_column": roles[0].get(role) for role in ("source", "id")}
+            if layouts := layouts_by_name(
+                tuple(columns), options.model_copy(update={"translation_columns": (column,)})
+            ):
+                known = {f"{role}_column": layouts[0].roles.get(role) for role in ("source", "id")}
                 return known | {"question": "Which columns hold translations? Tick one for each system."}
     return {"question": "Which column holds the sources?"}

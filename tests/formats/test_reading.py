@@ -1,36 +1,19 @@
 """Files as people save them."""
 
-import csv
-import io
 import json
-import zipfile
 
-import openpyxl
 import pytest
 import samples
+from exports import segments, table, texts, workbook
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+import explainable_qe as qe
 from explainable_qe.formats.document import Options
 from explainable_qe.formats.reading import read_input
 from explainable_qe.utils.errors import QEError
-from explainable_qe.utils.limits import Limits
 
 ROWS = [("007", "Große Brücke, alte Mühle", 'The "big" bridge'), ("8", "NA", "null")]
-
-
-def segments(*paths, sources=None, **options):
-    return [row.segment for row in read_input(paths, sources, Options(**options)).rows()]
-
-
-def texts(*paths, **options):
-    return [(each.id, each.source, each.translation) for each in segments(*paths, **options)]
-
-
-def table(rows, **dialect):
-    out = io.StringIO()
-    csv.writer(out, **dialect).writerows(rows)
-    return out.getvalue()
 
 
 @pytest.mark.parametrize("separator", [",", ";", "\t"])
@@ -48,56 +31,11 @@ def test_a_tsvs_quotation_marks_are_text_unless_a_spreadsheet_wrote_them(write):
     assert texts(write("b.tsv", table([("id", "src", "mt"), *quoted], delimiter="\t"))) == quoted
 
 
-def test_columns_named_after_languages(write):
-    path = write("in.csv", "No,de-DE,en,fr\n1,Haus,house,maison\n")
-    with pytest.raises(QEError, match=r'"en" and "fr" could be the translation.*--translation-column'):
-        segments(path)
-    [row] = segments(path, target_language="fr")
-    assert (row.source, row.translation, row.source_language, row.target_language) == ("Haus", "maison", "de", "fr")
-    assert [each.translation for each in segments(path, translation_columns=("EN", "4"))] == ["house", "maison"]
-
-
-def test_a_table_without_a_header_needs_its_columns_numbers(write):
-    path = write("in.tsv", "Haus, Hof\thouse\nBaum\ttree\n")
-    with pytest.raises(QEError, match="--source-column 1 --translation-column 2"):
-        segments(path)
-    assert texts(path, source_column="1", translation_columns=("2",)) == [
-        ("1", "Haus, Hof", "house"),
-        ("2", "Baum", "tree"),
-    ]
-
-
 def test_a_shifted_row_fails_alone_and_an_open_quotation_mark_is_refused(write):
     shifted, sound = segments(write("a.csv", "src,mt\nYes, please,Ja\nNo,Nein\n"))
     assert (shifted.line, "It has 3 cells" in shifted.error, sound.translation) == (2, True, "Nein")
     with pytest.raises(QEError, match="line 3: a quotation mark is not closed"):
         segments(write("b.csv", 'src,mt\na,b\n"c,d\ne,f\n'))
-
-
-def workbook(path, **sheets):
-    book = openpyxl.Workbook()
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(path)
-    return path
-
-
-def test_workbooks(tmp_path):
-    rows = [["A title"], [], [None, "Id", "Source", "MT"], [None, *ROWS[0]], [], [None, 8, "NA", "null"]]
-    assert texts(workbook(tmp_path / "a.xlsx", Notes=[["read me"]], Data=rows)) == ROWS
-    path = workbook(tmp_path / "b.xlsx", One=rows, Two=[["src", "mt"], [1.5, True]])
-    with pytest.raises(QEError, match=r"One, Two\. Choose with --sheet"):
-        segments(path)
-    assert texts(path, sheet="two") == [("1", "1.5", "TRUE")]
-
-
-def test_a_workbook_that_unpacks_past_the_limit_is_refused_unread(tmp_path):
-    with zipfile.ZipFile(tmp_path / "big.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/sharedStrings.xml", bytes(3_000_000))
-    with pytest.raises(QEError, match="unpacks to 3 MB, and the limit is 2"):
-        read_input([tmp_path / "big.xlsx"], limits=Limits(unpacked_mb=2))
 
 
 OBJECTS = [dict(zip(("ID", "src", "mt"), row, strict=True)) for row in ROWS]
@@ -147,13 +85,6 @@ def test_a_large_files_encoding_may_show_only_late(write, encoding):
 def test_valid_utf8_is_one_segment_and_never_taken_for_something_else(write, text):
     path = write("text", text)
     assert [row.source for row in segments(path, sources=path)] == [text]
-
-
-def test_utf16_without_its_mark_is_refused_not_misread(write):
-    path = write("text", "Plain words".encode("utf-16-le"))
-    with pytest.raises(QEError, match="--encoding utf-16-le"):
-        segments(path, sources=path)
-    assert segments(path, sources=path, encoding="utf-16-le")[0].source == "Plain words"
 
 
 @pytest.mark.parametrize("translations", ["a\nb\n", "a\nb\n\n\nc\n"])
@@ -206,8 +137,25 @@ def test_further_shapes(write, name, content, expected):
     assert [row[1:] for row in texts(write(name, content))] == expected
 
 
-def test_a_row_of_words_that_are_also_language_codes_is_no_header(write):
-    path = write("in.csv", "Yes,Ja\nIt,Es\nTree,Baum\n")
-    assert len(segments(path, source_column="1", translation_columns=("2",))) == 3
-    with pytest.raises(QEError, match="It has no source"):
-        segments(path)
+@pytest.mark.parametrize("last", ["No,Nein,\n", "No,Nein,a note\n"])
+def test_a_shifted_row_fails_even_if_its_last_cell_is_empty(write, last):
+    shifted, sound = segments(write("a.csv", f"src,mt,note\nYes, please,Ja,\n{last}"))
+    assert ("It has 4 cells" in shifted.error, sound.translation) == (True, "Nein")
+
+
+def test_a_separator_at_the_end_of_every_row_shifts_nothing(write):
+    assert texts(write("a.csv", "src,mt\nYes,Ja,\nNo,Nein,\n")) == [("1", "Yes", "Ja"), ("2", "No", "Nein")]
+
+
+def test_the_limit_on_rows_is_for_each_system(write):
+    path, options = write("in.csv", "src,A,B\n" + "a,b,c\n" * 3), Options(translation_columns=("A", "B"))
+    assert read_input([path], options=options, most_rows=3).count == 6
+    with pytest.raises(QEError, match="past its limit of 2 rows"):
+        read_input([path], options=options, most_rows=2)
+
+
+def test_a_misspelt_language_is_refused_with_the_nearest(write):
+    path = write("in.csv", "src,mt\na,b")
+    with pytest.raises(QEError, match=r'"Germn" is not a language\. Is it "German"'):
+        qe.read(path, target_language="Germn")
+    assert [len(list(qe.read(path, target_language=each))) for each in ("German", "gsw", "zh-Hant-TW")] == [1, 1, 1]

@@ -1,5 +1,6 @@
 """Jobs on disk."""
 
+import io
 import os
 import random
 import time
@@ -163,7 +164,7 @@ def test_a_full_disk_refuses_a_save_and_keeps_the_last(job):
     assert job.result(1).review == first
 
 
-@pytest.mark.parametrize("kind", ["jsonl", "csv", "xlsx"])
+@pytest.mark.parametrize("kind", ["jsonl", "csv", "xlsx", "mqm"])
 def test_an_exported_review_comes_back_as_a_job(store, job, kind):
     review = Review(marks=(Mark(translation=(7, 11), severity="major", state="added"),), post_edit="=appleo", done=True)
     job.save(2, review, 0)
@@ -200,3 +201,19 @@ def test_a_partial_review_of_a_chosen_column_trains_on_that_column(store, tiny, 
     assert (example.pair.translation.raw, example.errors.source.tolist()) == ("zorp", [1, 0])
     assert str(example.errors.gaps.tolist()) == "[nan, nan]"
     assert "appleo breado" in (tmp_path / f"out.{kind}").read_text()
+
+
+def test_a_post_edit_typed_on_an_untouched_row_is_kept_beside_the_machines_marks(store, tiny):
+    job = filled(
+        store, "src\tmt\tqe_done\tqe_post_edit\tqe_review\napple bread cloud\tappleo zorp cloudo\tyes\tnew\t\n"
+    )
+    job.add_scores(dict(zip(rows := job.unscored(9), score_with(tiny)(rows.values()), strict=True)))
+    result = job.result(1)
+    assert result.machine_marks
+    assert result.review == Review(marks=result.machine_marks, post_edit="new", done=True)
+
+
+def test_a_job_keeps_the_types_of_json_values(store):
+    job = filled(store, '{"src": "apple", "mt": "appleo", "n": 1.50, "code": "7"}', "in.jsonl")
+    output_format("jsonl").export(job.export(), out := io.BytesIO())
+    assert b'"columns": {"n": 1.50, "code": "7"}' in out.getvalue()

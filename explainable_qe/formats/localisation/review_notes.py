@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from explainable_qe.annotation.marks import Mark, Review
 from explainable_qe.formats.document import InputRow, Result, segment_row
-from explainable_qe.formats.tables.table import REVIEW
+from explainable_qe.formats.reviews import REVIEW
 from explainable_qe.records import Segment
 from explainable_qe.utils.settings import Settings
 

@@ -14,24 +14,17 @@ import regex
 from explainable_qe.formats.document import Document, Export, Options
 from explainable_qe.formats.encoding import find_encoding, read_lines, without_ending
 from explainable_qe.formats.registry import Format, register
-from explainable_qe.formats.tables.table import (
-    HEADER_WITHIN,
-    MQM_COLUMNS,
-    SCORE,
-    Header,
-    Line,
-    find_header,
-    no_header,
-    non_empty,
-    table_cells,
-    table_columns,
-    table_documents,
-)
+from explainable_qe.formats.tables.columns import names_both_sides
+from explainable_qe.formats.tables.export import ERRORS, Table, table_cells
+from explainable_qe.formats.tables.header import HEADER_WITHIN, Header, Line, find_header, no_header, non_empty
+from explainable_qe.formats.tables.mqm_rows import is_mqm
+from explainable_qe.formats.tables.table import table_documents
 from explainable_qe.utils.errors import QEError
 
 _SEPARATORS = {"\t": "TSV", ",": "CSV", ";": "CSV with semicolons", "|": "CSV with bars"}
 # What a spreadsheet would run. An apostrophe in front keeps it text, and reading our export takes that off again.
 _FORMULA = regex.compile(r"(?![-+]?\d+(\.\d+)?\Z)'*[\s\p{Cc}]*[=+\-@\t\r＝＋－＠]")
+_TOP_LINES, _LINES_OF_A_HEADER = 1000, 40
 
 csv.field_size_limit(2**31 - 1)  # a segment over the limit is refused alone, later
 
@@ -51,15 +44,36 @@ def open_delimited(path: Path, options: Options) -> list[Document]:
     separator = separator if headers[separator].line else max(headers, key=evenness)
     header = headers[separator]
     quoted = separator != "\t" or _is_quoted(path, encoding, header)
-    lines = partial(_lines, path, encoding, separator, quoted, header.line, unescape=SCORE in header.columns)
-    return table_documents(path, _SEPARATORS[separator], header, lines, encoding)
+    lines = partial(_lines, path, encoding, separator, quoted, header.line, unescape=ERRORS in header.columns)
+    return table_documents(path, _SEPARATORS[separator], header, lines, options, encoding)
+
+
+def starts_with_header(path: Path) -> bool:
+    """Whether a text file is plainly a table, and not one side of parallel text."""
+    encoding = find_encoding(path)
+    for separator in _SEPARATORS:
+        top = _top(path, encoding, separator)
+        header = find_header(top, Options())
+        if header and (separator == "\t" or (header.line == top[0][0] and names_both_sides(header.columns))):
+            return True
+    return False
 
 
 def _top(path: Path, encoding: str, separator: str) -> list[Line]:
-    """Each line by itself, so that a stray quotation mark in a title swallows nothing."""
-    lines = enumerate(read_lines(path, encoding, newline=""), 1)
-    cells = ((number, next(csv.reader([line], delimiter=separator), [])) for number, line in lines)
-    return list(islice(non_empty(cells), HEADER_WITHIN))
+    """The first rows, each with the number of its last line."""
+    lines = list(islice(read_lines(path, encoding, newline=""), _TOP_LINES))
+
+    def rows() -> Iterator[Line]:
+        end = 0
+        while end < len(lines):
+            reader = csv.reader(lines[end : end + _LINES_OF_A_HEADER], delimiter=separator, strict=True)
+            try:
+                cells, end = next(reader), end + reader.line_num
+            except csv.Error:  # a stray quotation mark in a title must swallow nothing
+                cells, end = next(csv.reader([lines[end]], delimiter=separator)), end + 1
+            yield end, cells
+
+    return list(islice(non_empty(rows()), HEADER_WITHIN))
 
 
 def _lines(
@@ -95,9 +109,11 @@ def _header_line(path: Path, encoding: str, number: int) -> list[str]:
 
 def _is_quoted(path: Path, encoding: str, header: Header) -> bool:
     """TSV's quotation marks are text, unless all of them are where a spreadsheet would put them and one must be."""
-    if set(header.columns) >= MQM_COLUMNS:
+    if is_mqm(header.columns):
         return False
-    if SCORE in header.columns or any(line.startswith('"') for line in _header_line(path, encoding, header.line)):
+    if ERRORS in header.columns or any("\n" in name for name in header.columns):
+        return True
+    if any(line.startswith('"') for line in _header_line(path, encoding, header.line)):
         return True
     must_be = False
     for _, cells in non_empty(_lines(path, encoding, "\t", False, header.line)):
@@ -106,14 +122,14 @@ def _is_quoted(path: Path, encoding: str, header: Header) -> bool:
                 must_be |= '""' in cell[1:-1]
             elif '"' in cell.replace('""', "").removeprefix('"').removesuffix('"'):
                 return False  # not even half of a quoted cell with a line break or a tab in it
-        must_be |= len(cells) != len(header.columns)
+        must_be |= len(cells) != header.width
     with suppress(QEError):
         widths = {len(cells) for _, cells in non_empty(_lines(path, encoding, "\t", True, header.line))}
-        return must_be and widths == {len(header.columns)}
+        return must_be and widths == {header.width}
     return False
 
 
-def as_text(cell: str) -> str:
+def _as_text(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
@@ -122,11 +138,11 @@ def write_delimited(export: Export, out: BinaryIO, separator: str) -> None:
     text = io.TextIOWrapper(out, "utf-8-sig", errors="backslashreplace", newline="")
     # Every cell of a CSV is quoted: where Excel expects semicolons, it would start a cell at each bare one.
     writer = csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL if separator == "," else csv.QUOTE_MINIMAL)
-    columns = table_columns(export)
+    table = Table.of(export)
     try:
-        writer.writerow(map(as_text, columns))
-        for cells in map(table_cells, export.results):
-            writer.writerow(as_text(cells.get(column, "")) for column in columns)
+        writer.writerow(map(_as_text, table.columns))
+        for cells in map(table_cells, table.results):
+            writer.writerow(_as_text(cells.get(column, "")) for column in table.columns)
     finally:
         text.detach()
 
@@ -136,7 +152,7 @@ register(
         name="csv",
         title="CSV",
         suffixes=(".csv",),
-        description="Your columns, then ours. Commas, semicolons or bars may separate the cells.",
+        description="Commas, semicolons or bars may separate the cells. An export has your columns, then ours.",
         read=open_delimited,
         write=partial(write_delimited, separator=","),
         keeps_review=True,
@@ -147,7 +163,7 @@ register(
         name="tsv",
         title="TSV",
         suffixes=(".tsv", ".tab"),
-        description="The same, with tabs.",
+        description="As CSV, with tabs between the cells.",
         read=open_delimited,
         write=partial(write_delimited, separator="\t"),
         keeps_review=True,

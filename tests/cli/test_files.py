@@ -17,7 +17,8 @@ def test_json_lines_give_the_python_apis_records(score, write, tiny):
     path = write("in.jsonl", '{"id": "007", " SRC": "apple\u2028bread", "mt": "appleo zorp"}\n\n')
     status, [record], _ = score(path, "--target-language", "de")
     assert status == 0
-    assert record == tiny.assess("apple\u2028bread", "appleo zorp", target_language="de").to_dict() | {"id": "007"}
+    given = {"id": "007", "columns": {"qe_target_language": "de"}}
+    assert record == tiny.assess("apple\u2028bread", "appleo zorp", target_language="de").to_dict() | given
 
 
 def test_bad_rows_are_reported_and_the_rest_are_scored(score, write):
