@@ -1,10 +1,10 @@
 """`load` and `Estimator`: the one way to an Assessment."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from explainable_qe import __version__
 from explainable_qe.annotation.spans import apply_thresholds
@@ -21,6 +21,7 @@ from explainable_qe.explanation.fixing.fixer import Fixer
 from explainable_qe.explanation.fixing.language_model import LanguageModel
 from explainable_qe.explanation.fixing.suggestions import suggest
 from explainable_qe.explanation.glosses import Glosser
+from explainable_qe.formats.tables.objects import to_segment
 from explainable_qe.modeling.batching import ahead, by_tokens
 from explainable_qe.modeling.hardware import PRECISIONS, choose_device
 from explainable_qe.records import Assessment, Chunk, Failure, Pair, Segment
@@ -113,13 +114,20 @@ class Estimator:
 
     def assess_many(
         self,
-        segments: Iterable[Segment | Failure],
+        segments: Iterable[Segment | Failure | tuple[str, str] | Mapping[str, Any]],
         *,
         lime: bool = False,
         fix: bool = False,
         pretokenized: bool = False,
     ) -> Iterator[Assessment | Failure]:
-        """Assess a stream of any length, in order. A row that cannot be scored gives a Failure, and the rest go on."""
+        """Assess a stream of any length, in order. A row that cannot be scored gives a Failure, and the rest go on.
+
+        Args:
+            segments: Each a Segment, a (source, translation) pair, or a dict with keys such as "src" and "mt".
+            lime: Whether to explain each score with LIME.
+            fix: Whether to suggest an edit of the marked words.
+            pretokenized: Whether the words are the whitespace-separated tokens.
+        """
 
         def size(row: tuple[int, Segment | Failure]) -> int:
             return 32 + sum(len(str(getattr(row[1], side, ""))) for side in ("source", "translation"))
@@ -130,7 +138,8 @@ class Estimator:
         # LIME is slow enough that results should not wait for a chunk of it.
         budget = 1 if self.preset.lime else _CHARACTERS_AHEAD * self.runner.aligner.batch_tokens
         known: dict[Pair, ModelOutputs] = {}
-        for rows in ahead(prepare, by_tokens(enumerate(segments, 1), size, budget)):
+        numbered = ((number, to_segment(each, number)) for number, each in enumerate(segments, 1))
+        for rows in ahead(prepare, by_tokens(numbered, size, budget)):
             valid = [row for row in rows if not isinstance(row, Failure)]
             assessments = iter(self.with_glosses(self.assess_pairs(valid, known)))
             for row in rows:
