@@ -9,6 +9,7 @@ from explainable_qe.utils.errors import QEError
 if TYPE_CHECKING:
     from explainable_qe.estimator import Estimator, load
     from explainable_qe.explanation.lime.any_scorer import Explanation, explain
+    from explainable_qe.formats.glossaries import read_glossary
     from explainable_qe.formats.reading import read
     from explainable_qe.formats.writing import write
 
@@ -23,6 +24,7 @@ __all__ = [
     "explain",
     "load",
     "read",
+    "read_glossary",
     "write",
 ]
 
@@ -31,6 +33,7 @@ _MODULES = {
     "Estimator": "estimator",
     "load": "estimator",
     "read": "formats.reading",
+    "read_glossary": "formats.glossaries",
     "write": "formats.writing",
     "Explanation": "explanation.lime.any_scorer",
     "explain": "explanation.lime.any_scorer",

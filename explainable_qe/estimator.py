@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from explainable_qe import __version__
 from explainable_qe.annotation.spans import apply_thresholds
+from explainable_qe.checks.terms.glossary import Glossary
 from explainable_qe.components.base import ModelLoader
 from explainable_qe.components.catalog import Catalog, Models, read_catalog
 from explainable_qe.components.ensemble import ENSEMBLE, EVEN_ODDS, ModelOutputs
@@ -104,11 +105,13 @@ class Estimator:
         source_language: str | None = None,
         target_language: str | None = None,
         pretokenized: bool = False,
+        glossary: Glossary | None = None,
     ) -> Assessment:
         """Assess one pair. Raises QEError if it has no source or is over the limit."""
         segment = Segment(source, translation, "1", source_language, target_language)
         with self.runner.scheduler.priority():
             pair = to_pair(segment, pretokenized, self.max_characters)
+            segment = glossary.apply(segment) if glossary else segment
             [assessment] = self.with_glosses(self.assess_pairs([(segment, pair)]))
         return self._extend(assessment, lime, fix, pretokenized)
 
@@ -119,6 +122,7 @@ class Estimator:
         lime: bool = False,
         fix: bool = False,
         pretokenized: bool = False,
+        glossary: Glossary | None = None,
     ) -> Iterator[Assessment | Failure]:
         """Assess a stream of any length, in order. A row that cannot be scored gives a Failure, and the rest go on.
 
@@ -127,13 +131,14 @@ class Estimator:
             lime: Whether to explain each score with LIME.
             fix: Whether to suggest an edit of the marked words.
             pretokenized: Whether the words are the whitespace-separated tokens.
+            glossary: Approved terms, from `read_glossary`.
         """
 
         def size(row: tuple[int, Segment | Failure]) -> int:
             return 32 + sum(len(str(getattr(row[1], side, ""))) for side in ("source", "translation"))
 
         def prepare(block: list[tuple[int, Segment | Failure]]) -> list[SplitSegment | Failure]:
-            return [self._split(number, row, pretokenized) for number, row in block]
+            return [self._split(number, row, pretokenized, glossary) for number, row in block]
 
         # LIME is slow enough that results should not wait for a chunk of it.
         budget = 1 if self.preset.lime else _CHARACTERS_AHEAD * self.runner.aligner.batch_tokens
@@ -255,7 +260,9 @@ class Estimator:
         estimate = self._transquest.from_lime(pair, score, step.words, step.source, outputs.links)
         return outputs._replace(estimates=outputs.estimates | {TransQuest.name: estimate})
 
-    def _split(self, number: int, row: Segment | Failure, pretokenized: bool) -> SplitSegment | Failure:
+    def _split(
+        self, number: int, row: Segment | Failure, pretokenized: bool, glossary: Glossary | None
+    ) -> SplitSegment | Failure:
         if isinstance(row, Failure):
             return row
         segment = replace(row, id=number) if row.id is None else row
@@ -264,4 +271,4 @@ class Estimator:
         except QEError as error:
             return Failure(str(segment.id), segment.line or number, str(error))
         self.runner.fits(pair)  # tokenises it now, while the device is busy with the chunk before
-        return segment, pair
+        return glossary.apply(segment) if glossary else segment, pair

@@ -1,5 +1,6 @@
 """The loops that a translation system falls into."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
@@ -21,6 +22,9 @@ class _Loop(NamedTuple):
 
 
 def check_repetition(pair: Pair) -> Iterator[Check]:
+    counts = Counter(map(str.lower, pair.translation.tokens))
+    if not any(count >= _FEWEST_TIMES and is_lexical(token) for token, count in counts.items()):
+        return  # as most sentences do, which saves the search
     # Grammar can put one word three times in a row.
     loops = [loop for loop in _loops(pair.translation) if loop.times >= _FEWEST_TIMES + (loop.size == 1)]
     if not loops:

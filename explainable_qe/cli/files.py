@@ -66,6 +66,7 @@ def _add_input(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--encoding", help="of the input (default: detected)")
     parser.add_argument("--source-language", metavar="xx", help="for rows that name none (default: detected)")
     parser.add_argument("--target-language", metavar="yy", help="for rows that name none (default: detected)")
+    parser.add_argument("--glossary", type=Path, metavar="TERMS", help="approved terms, as CSV, XLSX or TBX")
     parser.add_argument("--pretokenized", action="store_true", help="take whitespace-separated tokens as the words")
 
 
@@ -75,7 +76,7 @@ def _input(options: argparse.Namespace) -> Iterator[Input]:
         options.translations
     ):
         raise QEError("Give either a FILE, or parallel text with both -s and -t.")
-    protect_inputs(options.out, [*options.files, options.sources, *(options.translations or ())])
+    protect_inputs(options.out, [*options.files, options.sources, options.glossary, *(options.translations or ())])
     chosen = {name: getattr(options, name, None) for name in Options.model_fields}
     with unwinding_on_sigterm(), ExitStack() as stack:
         source = read_input(
@@ -85,7 +86,7 @@ def _input(options: argparse.Namespace) -> Iterator[Input]:
         )
         for guess in source.guesses:
             note(f"{guess} If that is wrong, name its --encoding.")
-        yield source
+        yield source.with_glossary(options.glossary) if options.glossary else source
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """From files to segments, whatever their format. A file is checked to its end before any model runs."""
 
-import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,17 +8,23 @@ from pathlib import Path
 from typing import Any
 
 from explainable_qe.annotation.comparison import MOST_SYSTEMS
+from explainable_qe.checks.terms.consistency import TranslationHistory
+from explainable_qe.checks.terms.glossary import Glossary
+from explainable_qe.checks.wording import listed
 from explainable_qe.formats.detection import detect_format, is_bilingual
 from explainable_qe.formats.document import SYSTEM, Document, Export, InputRow, Options, Result
+from explainable_qe.formats.glossaries import read_glossary
 from explainable_qe.formats.parallel import open_parallel
 from explainable_qe.formats.reviews import REVIEW_COLUMNS
 from explainable_qe.formats.tables.columns import ColumnError
 from explainable_qe.formats.tables.delimited import open_delimited
+from explainable_qe.formats.tables.xlsx.reading import check_unpacked_size
 from explainable_qe.records import Failure, Segment
 from explainable_qe.utils.errors import QEError
 from explainable_qe.utils.limits import MEGABYTE, Limits
 from explainable_qe.utils.settings import validate
 
+_ROWS_FOR_A_GLOSSARY = 1000  # one of which must be in its languages
 _MOST_COLUMNS = 1000
 _MOST_SYSTEMS_IN_AN_EXPORT = 50  # each takes a pass over the file
 
@@ -34,6 +39,7 @@ class Input:
     columns: list[str]
     versions: dict[Path, tuple[int, int]]  # each file's size and time of change, as it was checked
     megabytes: float  # of all the cells
+    glossary: Glossary | None = None
 
     def __iter__(self) -> Iterator[Segment | Failure]:
         return (row.segment for row in self.rows())
@@ -43,13 +49,15 @@ class Input:
         self._check_unchanged()
         try:
             for document in self.documents:
-                for segment, cells, _ in document.rows():
+                history = TranslationHistory()
+                for number, (segment, cells, _) in enumerate(document.rows(), 1):
                     if isinstance(segment, Segment):
                         segment = replace(
                             segment,
                             source_language=segment.source_language or self.options.source_language,
                             target_language=segment.target_language or self.options.target_language,
                         )
+                        segment = history.note(self.glossary.apply(segment) if self.glossary else segment, number)
                     yield InputRow(segment, cells, document.name if len(self.documents) > 1 else "")
         except QEError:
             self._check_unchanged()  # since the files could be read before, this is the likelier cause
@@ -71,6 +79,17 @@ class Input:
         encodings = {each.path: each.encoding or "utf" for each in self.documents if not self.options.encoding}
         return [f"Read {path.name} as {name}." for path, name in encodings.items() if not name.startswith("utf")]
 
+    def with_glossary(self, path: str | Path) -> "Input":
+        """The same segments, each with the terms of the glossary at `path` that its source has."""
+        glossary = read_glossary(path)
+        first = [each for each in islice(self, _ROWS_FOR_A_GLOSSARY) if isinstance(each, Segment)]
+        if first and not any(glossary.covers(each.source_language, each.target_language) for each in first):
+            wanted = " and ".join(filter(None, (first[0].source_language, first[0].target_language)))
+            raise QEError(
+                f"The glossary {path} has terms in {listed(glossary.languages)}, but the file is in {wanted}."
+            )
+        return replace(self, glossary=glossary)
+
     def export(self, results: Iterable[Result], parameters: int = 0) -> Export:
         """What a writer takes, given a result for each row and the number of the models' parameters."""
         return Export(self.documents, self.columns, results, self.has_review, parameters)
@@ -91,12 +110,15 @@ class Input:
                 raise QEError(f"{path} changed while it was being read. Start again once it is finished.")
 
 
-def read(*files: str | Path, sources: str | Path | None = None, **options: Any) -> Input:
+def read(
+    *files: str | Path, sources: str | Path | None = None, glossary: str | Path | None = None, **options: Any
+) -> Input:
     """The segments of files in any format that `score` reads.
 
     Args:
         *files: One file, or one for each system.
         sources: The file of sources, where the others hold only translations.
+        glossary: A CSV, XLSX or TBX file of terms and their approved translations.
         **options: `source_column`, `translation_columns`, `id_column`, `sheet`, `encoding`, `source_language` and
             `target_language`, as on the command line.
 
@@ -104,7 +126,8 @@ def read(*files: str | Path, sources: str | Path | None = None, **options: Any) 
         QEError: If a file cannot be read, or is ambiguous. The message names the option that settles it.
     """
     paths = [Path(file) for file in files]
-    return read_input(paths, Path(sources) if sources else None, validate(Options, options, "An option"))
+    source = read_input(paths, Path(sources) if sources else None, validate(Options, options, "An option"))
+    return source.with_glossary(glossary) if glossary else source
 
 
 def read_input(
@@ -157,7 +180,7 @@ def _open(path: Path, options: Options, limits: Limits) -> list[Document]:
     if format and not format.read:
         raise QEError(f"{path} is {format.title}, which holds one language. Give the sources with -s and it with -t.")
     if format and format.binary:
-        _check_unpacked_size(path, limits)
+        check_unpacked_size(path, limits)
     try:
         return format.read(path, options) if format and format.read else open_delimited(path, options)
     except ColumnError as error:
@@ -186,10 +209,3 @@ def _systems(document: Document) -> list[Document]:
     if not 1 < len(names) <= _MOST_SYSTEMS_IN_AN_EXPORT:
         return [document]
     return [replace(document, name=name or document.name, rows=partial(rows, name)) for name in names]
-
-
-def _check_unpacked_size(path: Path, limits: Limits) -> None:
-    with zipfile.ZipFile(path) as archive:
-        size = sum(member.file_size for member in archive.infolist()) / MEGABYTE
-    if size > limits.unpacked_mb:
-        raise QEError(f"{path} unpacks to {size:,.0f} MB, and the limit is {limits.unpacked_mb:,.0f}. Split it up.")

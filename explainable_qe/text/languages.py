@@ -53,6 +53,7 @@ def _other_names() -> dict[str, str]:
     return {name: code for name, code in (aliases | names).items() if name not in known_languages()} | {"nb": "no"}
 
 
+@lru_cache(maxsize=256)
 def base_code(language: str) -> str:
     """The bare code: "de" for "de-CH", "DE", "deu" and "German"."""
     code = regex.split("[-_]", language.strip().lower())[0]

@@ -4,8 +4,8 @@ import numpy as np
 from rapidfuzz.distance import Indel
 
 from explainable_qe.checks.texts import CheckedText
-from explainable_qe.records import UNTRANSLATED, Bools, Check
-from explainable_qe.text.frequencies import as_listed, has_word_list, zipf_frequencies
+from explainable_qe.records import UNTRANSLATED, Bools, Check, Floats
+from explainable_qe.text.frequencies import UNLISTED, list_name, zipf_frequencies
 from explainable_qe.text.languages import base_code
 
 _COPIED_SHARE = 0.9
@@ -13,7 +13,7 @@ _LONGER_THAN_A_NAME = 7
 _SHORTEST_LABEL = 4  # letters
 _NAMES_SHARE = 2 / 3
 _FULL_STOPS = frozenset(".!?。！？؟।")
-_COMMON, _AT_HOME = 3.5, 1.2  # Zipf frequencies: a word's own, and its lead over the same spelling abroad
+_AT_HOME, _NOT_BORROWED = 1.2, 1.5  # leads in Zipf frequency
 
 
 def is_copy(source: CheckedText, translation: CheckedText) -> bool:
@@ -51,18 +51,24 @@ def _is_prose(words: list[str], last_character: str) -> bool:
 
 def _is_label(words: list[str], source_language: str, target_language: str) -> bool:
     """Ordinary words of the source's language, not written as a name, that the target's language has not borrowed."""
-    if not (all(map(str.islower, words[1:])) and has_word_list(target_language)) or words[0].isupper():
+    if (
+        not (all(map(str.islower, words[1:])) and list_name(source_language) and list_name(target_language))
+        or words[0].isupper()
+    ):
         return False
     if not all(map(str.isalpha, words)) or sum(map(len, words)) < _SHORTEST_LABEL:
         return False
-    borrowed = zipf_frequencies([as_listed(word, target_language) for word in words], target_language)
-    return bool(_are_ordinary(words, source_language).all() and not borrowed.all())
+    lead = _lead(words, source_language, target_language)
+    return bool(_are_ordinary(words, source_language).mean() >= 0.5 and lead.mean() >= _NOT_BORROWED)
 
 
 def _are_ordinary(words: list[str], language: str) -> Bools:
     """A name is about as common in another language's text as in its own; an ordinary word is not."""
-    if not has_word_list(language):
+    if not list_name(language):
         return np.zeros(len(words), bool)
-    listed = [as_listed(word, language) for word in words]
-    at_home, abroad = (zipf_frequencies(listed, each) for each in (language, "de" if language == "en" else "en"))
-    return (at_home >= _COMMON) & (at_home - abroad >= _AT_HOME)
+    return _lead(words, language, "de" if language == "en" else "en") >= _AT_HOME
+
+
+def _lead(words: list[str], home: str, abroad: str) -> Floats:
+    """How much commoner each word is in one language than in another, in Zipf frequency."""
+    return zipf_frequencies(words, home) - zipf_frequencies(words, abroad).clip(UNLISTED)

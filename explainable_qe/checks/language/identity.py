@@ -3,13 +3,12 @@
 from collections import Counter
 from functools import cache, lru_cache
 
-import numpy as np
 import regex
 
 from explainable_qe.checks.texts import CheckedText
 from explainable_qe.checks.wording import listed
 from explainable_qe.records import LOCALE, UNTRANSLATED, Check, Floats
-from explainable_qe.text.frequencies import Size, as_listed, has_word_list, zipf_frequencies
+from explainable_qe.text.frequencies import UNLISTED, list_name, zipf_frequencies
 from explainable_qe.text.languages import (
     UNKNOWN,
     are_kin,
@@ -28,8 +27,7 @@ _LETTERS = {"Hans": r"\p{Han}", "Hant": r"\p{Han}", "Jpan": r"\p{Han}\p{Hira}\p{
 _SEVERAL_SCRIPTS = ("sr", "bs", "az", "uz", "kk", "pa", "ku", "mn")
 _FEWEST_LETTERS, _MOST_WORDS = 4, 8
 _LEAD_PER_WORD = 1.0  # in Zipf frequency
-_EVERYDAY = 4.0
-_UNLISTED = 2.0  # the Zipf frequency of a word that is too rare for the list
+_LISTED_SHARE, _EVERYDAY = 0.8, 4.8  # of a text in its own language: words in the small list, and their mean frequency
 
 
 def check_identity(source: CheckedText, translation: CheckedText) -> Check | None:
@@ -39,7 +37,7 @@ def check_identity(source: CheckedText, translation: CheckedText) -> Check | Non
         return None
     own = [word for word, _ in translation.words if word.casefold() not in source.vocabulary]  # names are kept
     script = script_of(wanted)
-    if own and is_surely_not(translation.raw, wanted) and not _are_at_home(own, translation.language):
+    if own and not _are_at_home(own, translation.language) and is_surely_not(translation.raw, wanted):
         return _wrong_language(translation, detect(translation.raw))
     if script and _lacks_script(own, wanted, script):
         found = _better_language(own, translation.language) or detect(" ".join(own))
@@ -76,34 +74,37 @@ def _lacks_script(words: list[str], tag: str, script: str) -> bool:
     return weighted_length(letters) >= _FEWEST_LETTERS and not _letters_of(script).search("".join(words))
 
 
-def _frequencies(words: list[str], language: str, size: Size = "small") -> Floats:
-    return zipf_frequencies([as_listed(word, language) for word in words], language, size)
-
-
 def _are_at_home(words: list[str], language: str) -> bool:
-    """Whether the words that are not the source's are all common in a language."""
-    return has_word_list(language) and bool((_frequencies(words, language) >= _EVERYDAY).all())
+    """Whether words are nearly all common in a language. Most translations pass here, and need no slower detection."""
+    if not list_name(language):
+        return False
+    frequencies = zipf_frequencies(words, language)
+    return bool((frequencies > 0).mean() >= _LISTED_SHARE and frequencies[frequencies > 0].mean() >= _EVERYDAY)
 
 
 def _better_language(words: list[str], wanted: str) -> str | None:
-    """A language in which the words of a short text are all common, and far more so than in the one that was wanted."""
-    if sum(map(len, words)) < _FEWEST_LETTERS or not has_word_list(wanted) or _HAN.search("".join(words)):
+    """A language in which the words of a short text are far commoner than in the one that was wanted."""
+    if sum(map(len, words)) < _FEWEST_LETTERS or not list_name(wanted) or _HAN.search("".join(words)):
         return None
-    at_home = _frequencies(words, wanted)
-    if at_home.all():
+    if zipf_frequencies(words, wanted).all():
         return None
-    for language in likely_languages(" ".join(words)):
-        if has_word_list(language) and not are_kin(language, wanted):
-            abroad = _frequencies(words, language)
-            if abroad.all() and _is_clear(abroad, at_home.clip(_UNLISTED)):
-                rarer = _frequencies(words, wanted, "large") if has_word_list(wanted, "large") else at_home
-                return language if _is_clear(abroad, np.where(rarer, rarer, _UNLISTED)) else None
-    return None
+    at_home = _estimates(words, wanted)
+    if at_home.min() >= UNLISTED:
+        return None
+    candidates = (each for each in likely_languages(" ".join(words)) if list_name(each) and not are_kin(each, wanted))
+    return next((each for each in candidates if _is_clear(zipf_frequencies(words, each), at_home)), None)
+
+
+def _estimates(words: list[str], language: str) -> Floats:
+    """Zipf frequencies from the longest list. A word that it lacks is taken to be somewhat too rare for it."""
+    if list_name(language, "large"):
+        return zipf_frequencies(words, language, "large").clip(0.5)
+    return zipf_frequencies(words, language).clip(UNLISTED - 0.5)
 
 
 def _is_clear(abroad: Floats, at_home: Floats) -> bool:
     """One word needs more of a lead than each of several."""
-    return bool((abroad - at_home).sum() >= _LEAD_PER_WORD * (len(abroad) + 1))
+    return bool((abroad.clip(1) - at_home).sum() >= _LEAD_PER_WORD * (len(abroad) + 1))
 
 
 @cache

@@ -6,7 +6,7 @@ from itertools import islice
 
 from explainable_qe.checks.texts import CheckedText
 from explainable_qe.records import SPELLING, Check
-from explainable_qe.text.frequencies import as_listed, zipf_frequencies
+from explainable_qe.text.frequencies import zipf_frequencies
 
 _LATIN = "abcdefghijklmnopqrstuvwxyz"
 _CYRILLIC = "абвгдежзийклмнопрстуфхцчшщьюя"
@@ -19,7 +19,9 @@ _ALPHABETS = {
 }  # fmt: skip
 _SHORTEST, _LONGEST = 5, 30
 _ENDING = 2  # letters: a word that differs there may be another form of the same word
-_LEAD_OVER_SLIP, _LEAD = 2.0, 3.4  # Zipf frequencies: of the right word over the word as written
+_KNOWN = 2.5  # Zipf frequency
+_LEAD_OVER_SLIP, _LEAD_OVER_DROP, _LEAD = 1.7, 2.6, 3.6  # of the right word over the word as written
+_LISTED_SHARE = 0.8
 _MOST_MARKED = 20
 
 
@@ -27,19 +29,27 @@ def check_spelling(source: CheckedText, translation: CheckedText) -> Iterator[Ch
     language = translation.language
     if language not in _ALPHABETS or not translation.sure_language:
         return
+    if not translation.given_language and not _is_plainly_in(translation, language):
+        return
     words = [
-        (word, span)
-        for word, span in translation.words
-        if _SHORTEST <= len(word) <= _LONGEST and word.isalpha() and word[1:].islower()
-        if word.casefold() not in source.vocabulary and not _may_be_name(word, span[0], source, translation)
+        (word, (end - len(word), end))
+        for written, (_, end) in translation.words
+        if _SHORTEST <= len(word := written.replace("’", "'").rpartition("'")[2]) <= _LONGEST  # l'université
+        if word.isalpha() and word[1:].islower() and word.casefold() not in source.vocabulary
     ]
-    listed = [as_listed(word, language) for word, _ in words]
-    rare = (zipf_frequencies(listed, language) == 0).nonzero()[0] if words else []
-    found = ((*words[index], right) for index in rare if (right := _correction(listed[index], language)))
+    listed = zipf_frequencies([word for word, _ in words], language)
+    rare = (each for each, frequency in zip(words, listed, strict=True) if not frequency)
+    plain = ((word, span) for word, span in rare if not _may_be_name(word, span[0], source, translation))
+    found = ((word, span, right) for word, span in plain if (right := _correction(word.lower(), language)))
     for word, (start, end), right in islice(found, _MOST_MARKED):
         right = right.capitalize() if word.istitle() else right
         place = translation.place(start, end, "minor", right)
         yield Check("spelling", f"“{word}” looks like a misspelling of “{right}”.", 0.9, (place,), SPELLING)
+
+
+def _is_plainly_in(translation: CheckedText, language: str) -> bool:
+    """The detector can take Spanish for French, and its words would then look misspelled."""
+    return bool((zipf_frequencies([word for word, _ in translation.words], language) > 0).mean() >= _LISTED_SHARE)
 
 
 def _may_be_name(word: str, start: int, source: CheckedText, translation: CheckedText) -> bool:
@@ -47,22 +57,24 @@ def _may_be_name(word: str, start: int, source: CheckedText, translation: Checke
     if not word[0].isupper():
         return False
     is_forced = start == translation.words[0][1][0] or translation.language == "de"
-    names = (each for each, _ in source.words if each.istitle())
-    return not is_forced or any(not each.isascii() or each[:3] == word[:3] for each in islice(names, 1, _MOST_MARKED))
+    names = [each for each, _ in source.words[:_MOST_MARKED] if each.istitle()]
+    return not is_forced or not all(map(str.isascii, names[1:])) or any(each[:3] == word[:3] for each in names)
 
 
 @lru_cache(maxsize=16384)
 def _correction(word: str, language: str) -> str | None:
-    candidates = list(_one_edit_from(word, _ALPHABETS[language]))
-    frequencies = zipf_frequencies(candidates, language)
-    best = int(frequencies.argmax())
-    if not frequencies[best]:
-        return None  # most rare words end here, so the long list is seldom needed
     [own] = zipf_frequencies([word], language, "large")
+    if own >= _KNOWN:
+        return None
+    candidates = list(_one_edit_from(word, _ALPHABETS[language]))
+    frequencies = zipf_frequencies(candidates, language, "large")
+    right, lead = candidates[int(frequencies.argmax())], frequencies.max() - own
     # Another letter often makes a real, if rare, word. Two letters swapped or one doubled seldom do.
-    right = candidates[best]
-    is_slip = set(word) == set(right)
-    return right if frequencies[best] - own >= (_LEAD_OVER_SLIP if is_slip else _LEAD) else None
+    if set(word) == set(right) and len(right) <= len(word):
+        return right if lead >= _LEAD_OVER_SLIP else None
+    if len(right) > len(word):
+        return right if lead >= _LEAD_OVER_DROP else None
+    return right if lead >= _LEAD and not own else None
 
 
 def _one_edit_from(word: str, alphabet: str) -> Iterator[str]:

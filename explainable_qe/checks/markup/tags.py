@@ -16,7 +16,16 @@ from explainable_qe.text.markup.stand_ins import READER_ATTRIBUTES
 
 _ATTRIBUTE = regex.compile(r"(?<=\s)([\w:-]++)\s*+=\s*+(?|\"([^\"]*+)\"|'([^']*+)'|([^\s>]++))")
 _FREE_ATTRIBUTE = regex.compile(rf"{READER_ATTRIBUTES}|value|label|lang|xml:lang|hreflang|dir", regex.I)
-_COSMETIC = ("br", "*", "**", "__", "~~", "`")  # losing one changes the look of a text, and breaks nothing
+_COSMETIC = (
+    "br",
+    "sup",
+    "sub",
+    "*",
+    "**",
+    "__",
+    "~~",
+    "`",
+)  # losing one changes the look of a text, and breaks nothing
 
 
 def check_tags(source: CheckedText, translation: CheckedText) -> Iterator[Check]:

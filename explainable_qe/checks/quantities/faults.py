@@ -89,7 +89,7 @@ def _changed(source: CheckedText, translation: CheckedText, old: Quantity, new: 
         return Check("unit", message, 1.0, (translation.place(start, end, "minor"), counterpart), LOCALE)
     category = MISTRANSLATION
     if old.digits == new.digits and old.power == new.power and not other_unit:
-        values = (f"{min(each.values):f}" for each in (old, new))
+        values = (f"{min(each.values).normalize():f}" for each in (old, new))
         message = "{} means {} in the source's language, but {} in the translation's.".format(old.digits, *values)
         category = LOCALE
     # Plain digits are right in any language, and so can be offered as the fix.

@@ -56,14 +56,19 @@ def _unmatched(ours: list[Quantity], theirs: list[Quantity], has_clock: bool) ->
     for quantity in theirs:
         for value in quantity.values:
             units[value].add(quantity.units)
-            for hour in (value + 12, value - 12) if has_clock and 0 <= value <= 24 else ():
-                units[hour].add(frozenset())
-    return [
-        quantity
-        for quantity in ours
-        if quantity.digits != "00"  # minutes may be left out
-        and all(units_differ(quantity.units, each) for value in quantity.values for each in units.get(value, ()))
-    ]
+            if has_clock and 0 <= value <= 24:
+                units[value + 12 if value < 12 else value - 12].add(frozenset())
+    bare = [Counter(value for each in side if not each.units for value in each.values) for side in (ours, theirs)]
+
+    def has_equal(quantity: Quantity, value: Decimal) -> bool:
+        """In "7 of them take 7 mg", the bare 7 is spoken for, and does not excuse "7 ml"."""
+        found = units.get(value, set())
+        if quantity.units and len(found) > 1 and bare[1][value] <= bare[0][value]:
+            found = found - {frozenset()}
+        return not all(units_differ(quantity.units, each) for each in found)
+
+    # Minutes may be left out.
+    return [each for each in ours if each.digits != "00" and not any(has_equal(each, value) for value in each.values)]
 
 
 def _split_if_it_helps(text: str, ours: list[Quantity], theirs: list[Quantity], has_clock: bool) -> list[Quantity]:
@@ -71,6 +76,7 @@ def _split_if_it_helps(text: str, ours: list[Quantity], theirs: list[Quantity], 
     several = [
         each
         for each in _unmatched(ours, theirs, has_clock)
+        if all(unit.dimension == "duration" for unit in each.units)
         if _MAYBE_SEVERAL.fullmatch(each.digits) or _DAY_AND_MONTH.fullmatch(text, each.start, each.end + 1)
     ]
     strangers = set(_unmatched([part for each in several for part in each.parts()], theirs, has_clock))
@@ -83,10 +89,10 @@ def _converts(old: Quantity, new: Quantity, is_degrees: bool, is_spare: bool) ->
     """Whether two quantities are one amount in different units. A spare one's unit may be one that we cannot read."""
     units = old.units or frozenset([FAHRENHEIT] * is_degrees)
     pairs = [(one, other) for one in units for other in new.units if one.dimension == other.dimension != CURRENCY]
-    if is_spare and not pairs:
+    if is_spare and not (units and new.units):
         pairs = [*_likely_conversions(units), *(each[::-1] for each in _likely_conversions(new.units))]
-        if _is_kitchen_measure(units) and any(unit.dimension == "mass" for unit in new.units):
-            return True  # a cup of flour becomes grams, by a density that we do not know
+    elif is_spare and _is_kitchen_measure(units) and any(unit.dimension == "mass" for unit in new.units):
+        return True  # a cup of flour becomes grams, by a density that we do not know
     return any(
         math.isclose(
             one.in_base(float(ours)),

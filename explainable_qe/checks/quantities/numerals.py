@@ -23,10 +23,10 @@ _NOTATIONS = {
     for group, point in (",.", ".,")
 }
 _EITHER_NOTATION = ("es", "ar")  # it differs from country to country
-_JOINER = regex.compile(r"[\s-]?(?:d[ei] |d['’])?")  # "5-mile", "5 millions de dollars", "20 de milioane"
+_JOINER = regex.compile(r"\+?[\s-]?(?:d[ei] |d['’])?")  # "5-mile", "5 millions de dollars", "20 de milioane"
 _PREFIX = regex.compile(r"(?<=((?<![A-Za-z])(?:[A-Z]{0,3}\p{Sc}|[A-Z]{3}))\s?)")
 _RANGE = regex.compile(r"\s?[-–—~～/]\s?|\s\p{L}{1,4}\s|[至到]")
-_MINUS = regex.compile(r"(?<=(?:^|[\p{L}:=,] |[(=:\p{Han}\p{Hiragana}])[-−])[\d.]")
+_MINUS = regex.compile(r"(?<=(?:^\s{0,9}|[^\d\s%)°]\s{1,9}|[(=:<>≤≥~\p{Han}\p{Hiragana}])[-−])[\d.]")
 _MAYBE_MINUS = regex.compile(
     r"(?<=[-−–]\p{Sc}? ?|(?:\b(?:mi+nus|mínus[z]?|min|menos?|moins|eksi|negative|м[иі]нус)"
     r"|零下|[负負]|マイナス|영하|氷点下)\s?)[\d.]"
@@ -38,6 +38,7 @@ _DECADE = regex.compile(r"\d{3}0'?s\b")
 _END_OF_YEAR_RANGE = regex.compile(r"(?<=(\d\d)\d\d[-–/])\d\d\b")
 _BUDDHIST_YEAR = regex.compile(r"(?<=\p{Thai}\.? ?)2[3-6]\d\d\b")
 _YEAR = regex.compile(r"(?:1[5-9]|20)\d\d")
+_IN_A_CODE = regex.compile(r"(?<=[A-Za-z]{2})")  # ORF1a has no amperes
 _MOST_DIGITS = 40  # a longer run is a code, and only its digits are compared
 
 
@@ -104,8 +105,10 @@ def _read(match: regex.Match[str], side: CheckedText) -> Quantity:
         units = frozenset(unit for unit in unit_names(language).exactly(prefix[1]) if unit.dimension == CURRENCY)
         outer_start = prefix.start(1) if units else start
     last, following = unit_names(language).at(text, _skip_joiner(text, outer_end))
-    if _YEAR.fullmatch(digits):
-        following = frozenset(unit for unit in following if unit.dimension != "duration")
+    if _YEAR.fullmatch(digits) and any(unit.name in ("year", "second", "inch") for unit in following):
+        following = frozenset()  # "2021 г.", "the 2021 second quarter", "2021 in Rome"
+    if _IN_A_CODE.match(text, start):
+        following = frozenset()
     if following and (not units or following & units):
         outer_end, units = last, following & units or following
 

@@ -33,13 +33,12 @@ class Glossary:
         self.languages = list(dict.fromkeys(language for entry in self.entries for language in entry))
         self._indices: dict[tuple[tuple[str, ...], tuple[str, ...]], _Index] = {}
 
-    def covers(self, language: str | None) -> bool:
-        return not language or SOURCE in self.languages or bool(self._columns(language))
+    def covers(self, *languages: str | None) -> bool:
+        """Whether it has terms in each of the languages that are known."""
+        return SOURCE in self.languages or all(self._columns(language) for language in languages if language)
 
     def apply(self, segment: Segment) -> Segment:
         """The segment with `terms`: those that its source has, each with its approved translations."""
-        if not (isinstance(segment.source, str) and isinstance(segment.translation, str)):
-            return segment  # it is refused later, alone
         sources, targets = self._choose_columns(segment)
         index = self._index(sources, targets)
         words = words_of(blank(segment.source, [(token.start, token.end) for token in find_markup(segment.source)]))

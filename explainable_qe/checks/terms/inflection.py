@@ -18,7 +18,8 @@ _VOWELS = "aeiouyаеиоуыэюяіїєьъαεηιουωاويةוי"
 _NO_VOWELS = str.maketrans("", "", _VOWELS)
 _HAS_UNSPACED = regex.compile(f"[{_UNSPACED}]")
 _VERB_ENDING = regex.compile("(?<=..)(?:하다|する)$|(?<=.)[다るうくすむ]$")
-_LONGEST_ENDING = 3
+_LONGEST_ENDING, _LONGEST_SUFFIXES = 3, 10
+_AGGLUTINATIVE = ("tr", "az", "kk", "uz", "fi", "et", "hu", "eu", "ta", "te", "kn", "ml")
 _SEPARABLE_VERBS = ("de", "nl")
 
 
@@ -62,15 +63,18 @@ def has_term(text: str, term: str, language: str) -> bool:
     content = [
         part for part in parts if len(part) > _LONGEST_ENDING or len(parts) <= 2
     ] or parts  # "de" may become "du"
-    return all(_has_form(words, part) or (language in _SEPARABLE_VERBS and _has_verb(words, part)) for part in content)
+    longest = _LONGEST_SUFFIXES if language in _AGGLUTINATIVE else _LONGEST_ENDING
+    return all(
+        _has_form(words, part, longest) or (language in _SEPARABLE_VERBS and _has_verb(words, part)) for part in content
+    )
 
 
-def _has_form(words: set[str], term: str) -> bool:
+def _has_form(words: set[str], term: str, longest_ending: int = _LONGEST_ENDING) -> bool:
     cut = (len(term) > 2 and term[-1] in _VOWELS) if len(term) < 5 else min(len(term) // 3, _LONGEST_ENDING)
     stem, consonants = term[: len(term) - cut], term.translate(_NO_VOWELS)
     for word in words:
         before, found, after = word.partition(stem)
-        is_inflected = len(after) <= cut + _LONGEST_ENDING * (len(stem) > 2) and (not before or len(stem) > 3)
+        is_inflected = len(after) <= cut + longest_ending * (len(stem) > 2) and (not before or len(stem) > 3)
         if found and (is_inflected or (len(term) > 3 and term in word) or len(stem) > 5):
             return True
         if word[0] == term[0] and len(consonants) > 1 and word.translate(_NO_VOWELS) == consonants:  # okno, okien

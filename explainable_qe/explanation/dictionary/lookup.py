@@ -9,9 +9,10 @@ from torch import Tensor
 from torch.nn import functional
 
 from explainable_qe.explanation.dictionary.embedder import Embedder, Phrase
-from explainable_qe.explanation.dictionary.word_lists import WordIndex, list_name, load_index
+from explainable_qe.explanation.dictionary.word_lists import WordIndex, load_index
 from explainable_qe.modeling.encoders.base import Encoder
 from explainable_qe.modeling.settings import LABSE
+from explainable_qe.text.frequencies import list_name
 from explainable_qe.utils.scheduler import InferenceScheduler
 
 COMMON_WORDS = 30_000

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
@@ -16,29 +15,14 @@ from torch import Tensor
 from torch.nn import functional
 
 from explainable_qe.explanation.dictionary.embedder import Embedder, Phrase
-from explainable_qe.text.languages import base_code
 from explainable_qe.utils.storage import replacing
 
-_LIST_NAMES = {"no": "nb", "hr": "sh", "bs": "sh", "tl": "fil"}
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 _BORROWED = 10  # a word that is this many times commoner in English is English
 _CAPITAL_HANDICAP = 4  # headings and sentences give common words a capital too
 _BLOCK = 1000  # words at once, which bounds the memory
 _CENTRE_WORDS = 64
 _INDEX_VERSION = 1
-
-
-def list_name(language: str) -> str | None:
-    """What wordfreq calls a language, if it has a list for it."""
-    name = _LIST_NAMES.get(base_code(language), base_code(language))
-    return name if name in _list_names() else None
-
-
-@cache
-def _list_names() -> frozenset[str]:
-    import wordfreq  # slow to import
-
-    return frozenset(wordfreq.available_languages())
 
 
 def common_words(name: str, size: int) -> list[str]:

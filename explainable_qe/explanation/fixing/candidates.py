@@ -7,11 +7,12 @@ import regex
 
 from explainable_qe.explanation.dictionary.embedder import Phrase
 from explainable_qe.explanation.dictionary.lookup import Dictionary
-from explainable_qe.explanation.dictionary.word_lists import list_name, spell
+from explainable_qe.explanation.dictionary.word_lists import spell
 from explainable_qe.explanation.fixing.language_model import LanguageModel
 from explainable_qe.explanation.fixing.relatives import relatives_in
 from explainable_qe.explanation.fixing.slots import Slot
 from explainable_qe.records import SPELLING
+from explainable_qe.text.frequencies import list_name
 
 _DICTIONARY_WORDS = 80_000
 _SHORTLIST, _INFLECTED, _FINALISTS = 24, 3, 10

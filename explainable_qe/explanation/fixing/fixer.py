@@ -6,13 +6,13 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel
 
 from explainable_qe.explanation.dictionary.lookup import Dictionary
-from explainable_qe.explanation.dictionary.word_lists import list_name
 from explainable_qe.explanation.fixing.candidates import CandidateFinder
 from explainable_qe.explanation.fixing.language_model import LanguageModel
 from explainable_qe.explanation.fixing.ranking import probabilities
 from explainable_qe.explanation.fixing.relatives import relatives_in
 from explainable_qe.explanation.fixing.slots import Slot, slots_of
 from explainable_qe.records import ADDITION, GRAMMAR, Assessment, Chunk, Location, MarkedError, Offsets, Pair
+from explainable_qe.text.frequencies import list_name
 from explainable_qe.text.rewriting import fit_in
 from explainable_qe.text.words import is_lexical, splice, split_words
 

@@ -17,6 +17,7 @@ from explainable_qe.formats.tables.header import Header, Line, find_header, no_h
 from explainable_qe.formats.tables.table import table_documents
 from explainable_qe.formats.tables.xlsx.cells import unescape
 from explainable_qe.utils.errors import QEError
+from explainable_qe.utils.limits import MEGABYTE, Limits
 
 KIND = "XLSX, sheet "  # and its name
 
@@ -55,6 +56,21 @@ def find_sheet(path: Path, options: Options) -> tuple[str, Header]:
             f"Several sheets of {path} hold segments: {', '.join(headers)}. Choose with --sheet.", [*headers]
         )
     return headers.popitem()
+
+
+def visible_sheets(path: Path, limits: Limits) -> list[list[list[str]]]:
+    """Every row of each sheet, for a workbook that is small enough to hold."""
+    with _faults(path):
+        check_unpacked_size(path, limits)
+    with _book(path) as book:
+        return [[cells for _, cells in _cells(sheet)] for sheet in book.worksheets if sheet.sheet_state == "visible"]
+
+
+def check_unpacked_size(path: Path, limits: Limits) -> None:
+    with zipfile.ZipFile(path) as archive:
+        size = sum(member.file_size for member in archive.infolist()) / MEGABYTE
+    if size > limits.unpacked_mb:
+        raise QEError(f"{path} unpacks to {size:,.0f} MB, and the limit is {limits.unpacked_mb:,.0f}. Split it up.")
 
 
 @contextmanager

@@ -1,17 +1,9 @@
 import pytest
+from checking import checks
 
-from explainable_qe.checks import run_checks
-from explainable_qe.records import Pair, Segment
 from explainable_qe.text.languages import detect
-from explainable_qe.text.words import split_words
 
 SOURCE = "The ferry leaves the harbour early on weekdays."
-
-
-def checks(source, translation, *languages):
-    return run_checks(
-        Segment(source, translation, None, *languages), Pair(split_words(source), split_words(translation))
-    )
 
 
 @pytest.mark.parametrize(

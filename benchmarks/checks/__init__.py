@@ -1,0 +1,1 @@
+"""How often the rules mark a human translation, and how many planted faults they catch."""
