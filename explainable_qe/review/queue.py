@@ -23,6 +23,7 @@ _BAND = f"min(CAST(round(rank) * {BINS} / 100 AS INTEGER), {BINS - 1})"
 _OPEN = f"NOT done AND rank < {FAILED}"
 _SNIPPET, _CONTEXT = 90, 400  # characters
 _TEXT_FIELDS = ("id", "line", "error", "source", "translation", "source_language", "target_language")
+_NOTES = ("context", "note", "notes", "description", "start", "end")  # columns that help to judge a segment
 MOST_LISTED = 2000
 
 
@@ -107,6 +108,7 @@ def view(job: Job, chosen: Filter, n: int | None = None, step: int = 0) -> dict[
             "record": record | {name: None if blind else result.record.get(name) for name in ("score", "checks")},
             "directions": {side: direction(record[side] or "") for side in ("source", "translation")},
             "markup": {side: _markup(record[side] or "") for side in ("source", "translation")},
+            "notes": [(name, cell) for name, cell in result.row.cells.items() if name.lower() in _NOTES and cell],
             "review": review.model_dump(mode="json"),
             "version": version,
             "rescored": rescored and json.loads(rescored),

@@ -19,17 +19,18 @@ from explainable_qe.utils.errors import QEError
 from explainable_qe.utils.limits import Limits
 from explainable_qe.utils.settings import Settings
 
-_MOST_FILES = MOST_SYSTEMS + 1  # one holds the sources
+_MOST_FILES = MOST_SYSTEMS + 2  # with the sources and a glossary
 _PREVIEWED, _SNIPPET = 4, 200
 _LONGEST_LABEL, _LONGEST_NAME = 255, 60
 _SOURCES = regex.compile(r"(?i)(?<!\p{L})(src|sources?|original)(?!\p{L})")
 
 
 class Choices(Settings):
-    """`sources` is the file of sources in parallel text. With `compare`, the files must hold the same sources."""
+    """`sources` and `glossary` are among the job's files. With `compare`, the files must hold the same sources."""
 
     options: Options = Options()
     sources: str | None = None
+    glossary: str | None = None
     compare: bool = False
     blind: bool = False
 
@@ -46,7 +47,7 @@ def place_for(job: Job, name: str) -> Path:
     """Where to write a new file. People go on seeing `name`, with a number if the job has one like it."""
     info = job.info()
     if info.state != "draft" or len(files_of(job)) >= _MOST_FILES:
-        raise QEError(f"A job takes the files of up to {MOST_SYSTEMS} systems and one of sources, before it starts.")
+        raise QEError(f"A job takes the files of up to {MOST_SYSTEMS} systems, their sources and a glossary.")
     name = regex.sub(r"\p{Cc}", "", name)[:_LONGEST_LABEL] or "file"
     safe = regex.sub(r"[^\w .()+-]", "_", name)[-_LONGEST_NAME:].strip(". ") or "file"
     safe = regex.sub(r"(?i)^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))", "_", safe)
@@ -65,6 +66,10 @@ def remove(job: Job, file: str) -> None:
     job.set_label(file, None)
 
 
+def _inputs_of(job: Job, choices: Choices) -> list[Path]:
+    return [path for path in files_of(job) if path.name != choices.glossary]
+
+
 def _is_parallel(files: list[Path]) -> bool:
     return len(files) > 1 and not any(map(holds_both_sides, files))
 
@@ -77,27 +82,31 @@ def _sources_of(files: list[Path], choices: Choices) -> Path | None:
 
 
 def read(job: Job, choices: Choices, limits: Limits) -> Input:
-    if not (files := files_of(job)):
+    if not (files := _inputs_of(job, choices)):
         raise UndecidedError("Add a file.")
     sources = _sources_of(files, choices)
     if _is_parallel(files) and not sources:
         raise UndecidedError("Which file holds the sources?")
-    return read_input([path for path in files if path != sources], sources, choices.options, limits, limits.rows)
+    source = read_input([path for path in files if path != sources], sources, choices.options, limits, limits.rows)
+    glossary = next((path for path in files_of(job) if path not in files), None)
+    return source.with_glossary(glossary) if glossary else source
 
 
 def start(job: Job, source: Input, choices: Choices) -> None:
     if choices.compare:
         source.check_comparable()
-    sources = _sources_of(files_of(job), choices)
-    job.fill(source, choices.compare, choices.blind, [f"The sources are those of {sources}."] if sources else [])
+    sources = _sources_of(_inputs_of(job, choices), choices)
+    notes = [f"The sources are those of {sources}."] if sources else []
+    notes += [f"Terms are checked against {path}." for path in files_of(job) if path.name == choices.glossary]
+    job.fill(source, choices.compare, choices.blind, notes)
 
 
 def preview(job: Job, choices: Choices, limits: Limits) -> dict[str, Any]:
     """How the files will be read. Otherwise a `question` or an `error`, with whatever would help to choose."""
-    files, labels = files_of(job), job.info().labels
+    files, labels = _inputs_of(job, choices), job.info().labels
     sources = _sources_of(files, choices)
     found: dict[str, Any] = {
-        "files": {file: label for file, label in labels.items() if job.folder / FILES / file in files},
+        "files": {file: label for file, label in labels.items() if job.folder / FILES / file in files_of(job)},
         "parallel": _is_parallel(files),
         "sources": sources and sources.name,
     }

@@ -18,9 +18,10 @@ from explainable_qe.text.segments import to_pair
 from explainable_qe.utils.errors import QEError
 from explainable_qe.web.hosting import on_zero_gpu
 
-_WAKING_SECONDS = 4  # a new worker moves the weights to the GPU first
-_CHARACTERS_A_SECOND = {"_verdict": 20_000, "_rows": 20_000, "_details": 500}  # cautious: no Space was timed
-_CPU_ROWS, _GPU_ROWS = 32, 1000
+# Cautious, since no Space was timed. A call that overruns is killed, and only the time that is used is charged.
+_WAKING_SECONDS = 15  # a new worker moves the weights to the GPU first
+_CHARACTERS_A_SECOND = {"_verdict": 5000, "_rows": 5000, "_details": 500}  # the rules run in the call too
+_CPU_ROWS, _GPU_ROWS = 32, 500
 
 
 def seconds_for(task: str, characters: int, *_: object) -> int:

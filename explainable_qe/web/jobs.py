@@ -13,7 +13,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import Response, StreamingResponse
 
 from explainable_qe.annotation.comparison import Comparison, Entry, compare
-from explainable_qe.annotation.marks import Review, Scored, marks_of
+from explainable_qe.annotation.marks import Review, Scored
 from explainable_qe.formats.jsonl import encode
 from explainable_qe.formats.registry import output_formats
 from explainable_qe.records import Failure
@@ -89,7 +89,7 @@ class Jobs:
                 if (room := room - len(chunk)) < 0:
                     raise QEError(f"A job's files may have {self.limits.upload_mb:g} MB in all. Split them up.")
                 file.write(chunk)
-        return {}
+        return {"file": path.name}
 
     def remove_file(self, name: str, file: str) -> Any:
         upload.remove(self.store.job(name), file)
@@ -156,9 +156,11 @@ class Jobs:
         result = job.result(n)
         if isinstance(result.row.segment, Failure) or result.post_edit is None or job.info().blind:
             return None
-        assessment = self.backend.assess(replace(result.row.segment, translation=result.post_edit))
-        marks = [mark.model_dump() for mark in marks_of(assessment)]
-        job.keep_rescored(n, rescored := {"text": result.post_edit, "score": assessment.score, "marks": marks})
+        [((record, marks), _)] = self.backend.score([replace(result.row.segment, translation=result.post_edit)])
+        if "error" in record:
+            raise QEError(record["error"])
+        rescored = {"text": result.post_edit, "score": record["score"], "marks": [mark.model_dump() for mark in marks]}
+        job.keep_rescored(n, rescored)
         return rescored
 
     def export(self, name: str, kind: str, rater: str = "") -> Response:
@@ -167,7 +169,10 @@ class Jobs:
         if not (format := output_formats().get(kind)) or not export.documents:
             raise MissingError
         file = tempfile.TemporaryFile(dir=job.folder)  # noqa: SIM115 - it has no name, so a kill leaves nothing behind
-        format.export(export, file)
+        try:
+            format.export(export, file)
+        except QEError as error:
+            raise QEError(job.with_labels(str(error))) from error
         file.seek(0)
 
         def content() -> Iterator[bytes]:

@@ -90,7 +90,7 @@ def drop(page, *paths, tab="review"):
 
 
 def add(page, *paths, tab="review"):
-    page.set_input_files(f"qe-{tab} input[type=file]", paths)
+    page.set_input_files(f"qe-{tab} .qe-drop input", paths)
     expect(page.locator(f"qe-{tab} .qe-working")).to_have_count(0)
 
 

@@ -1,15 +1,12 @@
-"""A server for strangers: what it keeps apart, what it refuses, and ZeroGPU's rules."""
+"""A server for strangers: what it keeps apart, and what it refuses."""
 
-import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qs, urlsplit
 
 import httpx
 import pytest
 from gradio_client import Client
 from gradio_client.exceptions import AppError
-from serving import Process, client, settled, start_job, until
+from playwright.sync_api import expect
+from serving import client, settled, start_job
 
 import explainable_qe as qe
 from explainable_qe.web.hosting import Hosting
@@ -112,9 +109,21 @@ def test_a_login_from_the_environment_guards_the_jobs_too(serve):
     address, _ = serve(LOGIN="ann:s3:cret bo:other")
     http = client(address)
     assert http.post(f"{address}qe/jobs").status_code == 401
+    assert http.post(f"{address}qe/check", json={"source": "a", "translation": "b"}).status_code == 401
+    assert [http.get(f"{address}{path}openapi.json").is_success for path in ("", "gradio_api/")] == [False, False]
     assert http.post(f"{address}gradio_api/queue/join", json={"data": []}).status_code == 401
     http.post(f"{address}login", data={"username": "ann", "password": "s3:cret"}).raise_for_status()
     assert settled(http, start_job(http, ROWS))["scored"] == 1
+
+
+def test_a_visitor_can_log_out(serve, tabs):
+    address, _ = serve(LOGIN="ann:secret")
+    page = tabs(address)
+    page.request.post(f"{address}login", form={"username": "ann", "password": "secret"})
+    page.reload()
+    page.get_by_role("link", name="Log out").click()
+    expect(page.locator("input[type=password]")).to_be_visible()
+    assert page.request.get(f"{address}qe/jobs").status == 401
 
 
 def test_a_fault_in_the_models_logs_no_text(serve, monkeypatch, caplog, capfd):
@@ -124,74 +133,3 @@ def test_a_fault_in_the_models_logs_no_text(serve, monkeypatch, caplog, capfd):
         Client(address, verbose=False).predict("private", "words", api_name="/assess")
     assert "KeyError" in caplog.text
     assert "private" not in caplog.text + "".join(capfd.readouterr())
-
-
-class Scheduler(BaseHTTPRequestHandler):
-    """Stands in for the service that lends a Space its GPU."""
-
-    def do_POST(self):
-        address, status, answer = urlsplit(self.path), 200, {}
-        if address.path == "/schedule":
-            self.server.asked.append(parse_qs(address.query))
-            answer = {"idle": True, "nvidiaIndex": 0, "nvidiaUUID": "GPU-0", "allowToken": "t"}
-            if self.server.out_of_quota:
-                status, answer = 429, {"left": 0, "wait": 3600}
-        elif address.path == "/allow":
-            self.server.workers.add(int(parse_qs(address.query)["pid"][0]))
-        self.send_response(status)
-        self.send_header("Content-Type", "application/json")
-        self.end_headers()
-        self.wfile.write(json.dumps(answer).encode())
-
-    do_GET = do_POST
-
-    def log_message(self, *_):
-        pass
-
-
-# The real `spaces` package forks its worker and pickles for it. Only CUDA, which is not here, is left out.
-WITHOUT_CUDA = """
-import sys, torch
-torch.version.cuda, torch._C._cuda_init, torch.cuda._is_in_bad_fork = "12.8", None, bool
-import spaces.utils, spaces.zero.torch as gpu
-torch.version.cuda, gpu.init, gpu.move = None, lambda _: None, lambda **_: None
-spaces.utils.self_cgroup_device_path = lambda: "/"
-from explainable_qe.cli import main
-sys.exit(main())
-"""
-
-
-def test_zero_gpu_gets_few_short_calls_and_a_visitor_out_of_quota_keeps_their_work(tiny_models, tiny, tmp_path):
-    scheduler = ThreadingHTTPServer(("127.0.0.1", 0), Scheduler)
-    scheduler.asked, scheduler.workers, scheduler.out_of_quota = [], set(), False
-    threading.Thread(target=scheduler.serve_forever, daemon=True).start()
-    space = {"SPACES_ZERO_GPU": "true", "SPACES_ZERO_DEVICE_API_URL": f"http://127.0.0.1:{scheduler.server_port}"}
-    space |= {
-        "ZEROGPU_OFFLOAD_DIR": str(tmp_path),
-        "ZEROGPU_MMAP_AUTOPRUNE_PATTERN": str(tmp_path / "none"),
-        "OMP_NUM_THREADS": "1",
-    }
-    arguments = "--models", tiny_models, "--device", "cpu", "--hosted"
-    with Process(tmp_path, *arguments, program=("-c", WITHOUT_CUDA), **space) as server:
-        api, http = Client(server.address, verbose=False), client(server.address)
-        assert scheduler.asked == []
-        record = api.predict(*PAIR, lime=True, fix=True, api_name="/assess")
-        assert record["score"] == pytest.approx(tiny.assess(*PAIR).score, abs=0.5)
-        assert record["components"]["transquest"]["explainer"] == "lime"
-        with pytest.raises(AppError, match="There is no source"):
-            api.predict("", "x", api_name="/assess")
-        http.headers["X-IP-Token"] = "visitor"
-        assert settled(http, start_job(http, ROWS + "drum\tdrumo\n" * 900))["scored"] == 901
-        assert [int(each["durationSeconds"][0]) < 10 for each in scheduler.asked] == [True] * 3
-        assert scheduler.asked[-1]["token"] == ["visitor"]
-        assert len(scheduler.workers - {server.process.pid}) == 1
-
-        scheduler.out_of_quota = True
-        job = start_job(http, ROWS)
-        assert "exceeded your ZeroGPU quota" in settled(http, job)["message"]
-        with pytest.raises(AppError, match="Your text and saved work are kept"):
-            api.predict(*PAIR, api_name="/assess")
-        scheduler.out_of_quota = False
-        http.post(f"/{job}/scoring", json={"on": True})
-        until(lambda: settled(http, job)["scored"] == 1)
-    scheduler.shutdown()

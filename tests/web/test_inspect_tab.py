@@ -45,7 +45,7 @@ def test_the_verdict_the_components_and_the_matrix(page, tiny):
     check(page, SOURCE, WRONG)
     assessment = tiny.assess(SOURCE, WRONG, lime=True)
     expect(page.locator(".qe-verdict .qe-score b")).to_have_text(str(round(assessment.score)))
-    expect(page.locator(".qe-verdict")).to_contain_text("the source has 40")
+    expect(page.locator(".qe-verdict")).to_contain_text("source has 40")
     expect(page.locator(LIME_DONE)).to_be_visible()
     for name, estimate in assessment.components.items():
         panel = page.locator(f'[data-component="{name}"]')

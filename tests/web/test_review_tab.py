@@ -118,7 +118,7 @@ def test_marks_a_post_edit_comments_a_score_and_undo_by_keyboard(page, tiny, wri
 
 def test_keys_act_on_the_mark_in_view_and_leave_a_dismissed_one_alone(page, write, tmp_path):
     begin(page, write("two.csv", TWO_MARKS))
-    expect(page.locator(".qe-reason").first).to_contain_text("the source has 1")
+    expect(page.locator(".qe-reason").first).to_contain_text("source has 1")
     expect(field(page, "Category").first).not_to_have_value("")
     keys(page, "a", "5", "m", "x", "s", "6")
     first, second, *_ = review_of(page, tmp_path)["marks"]
@@ -138,7 +138,8 @@ def test_a_click_selects_a_whole_word(page, write, tmp_path):
 
 
 def test_tags_are_tokens_that_can_be_put_back_moved_and_deleted_whole(page, write):
-    begin(page, write("tags.tsv", 'source\ttranslation\napple <x id="1"/> bread %s\tappleo breado %s\n'))
+    begin(page, write("tags.tsv", 'source\ttranslation\tnote\napple <x id="1"/> bread %s\tappleo breado %s\tA menu\n'))
+    expect(page.locator(".qe-cells")).to_have_text("note: A menu")
     expect(page.locator("[data-side] .qe-token")).to_have_text(['<x id="1"/>', "%s", "%s"])
     box = page.locator("#qe-post-edit")
     keys(page, "e")
@@ -164,7 +165,7 @@ def test_counts_agree_with_the_list_after_each_kind_of_change(page, write):
     in_queue(page, 11)
     press(page, "With a major error 11")
     for left in (10, 9):
-        page.locator(MARKS).filter(has_text="the source has").get_by_role("button", name="Dismiss").click()
+        page.locator(MARKS).filter(has_text="source has").get_by_role("button", name="Dismiss").click()
         in_queue(page, left)
         press(page, "Next")
         expect(page.locator(".qe-dismissed")).to_have_count(0)

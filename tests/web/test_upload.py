@@ -33,6 +33,17 @@ def test_drops_add_up_keep_their_names_and_no_file_becomes_the_sources_unasked(p
     expect(page.locator("qe-compare")).to_contain_text("The sources are those of <news> & more.en")
 
 
+def test_a_glossary_marks_a_missing_term_in_the_translation_and_in_its_post_edit(page, write):
+    drop(page, write("terms-in-use.csv", "source,translation\napple bread,appleo breado\n"))
+    field(page, "Glossary").set_input_files(write("terms.csv", "source,target\nbread,lemono\n"))
+    expect(preview(page).locator(".qe-files")).to_contain_text("Glossary: terms.csv")
+    press(page, "Score and review")
+    expect(page.locator(".qe-segment")).to_contain_text("lemono")
+    page.fill("#qe-post-edit", "appleo breado.")
+    page.keyboard.press("Escape")
+    expect(page.locator(".qe-editing .qe-flag").filter(has_text="breado")).to_be_visible()
+
+
 def test_twelve_systems_and_their_sources(page, write):
     drop(page, write("source.txt", "apple\n"), *(write(f"{n}.txt", "appleo\n") for n in range(12)), tab="compare")
     expect(preview(page)).to_contain_text("from 12 systems")

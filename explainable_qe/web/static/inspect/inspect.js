@@ -71,7 +71,7 @@ export class InspectTab extends Tab {
     try {
       await stream("/check", { ...pair, previous_score: isEdit ? last.score : null }, request.signal, (frame) => {
         result = { ...result, ...frame };
-        this.update({ result, problem: frame.problem ?? "" });
+        this.update({ result, problem: frame.problem ?? this.problem });
       });
     } catch (error) {
       if (request.signal.aborted) return;
@@ -111,7 +111,7 @@ export class InspectTab extends Tab {
       ),
       h(
         "div",
-        { class: "qe-bar qe-notes" },
+        { class: "qe-row qe-notes" },
         isWaiting && working("Checking…"),
         !isWaiting && result && !same(result.pair, form.pair) && quiet("You have changed the text since this check."),
         h("span", { class: "qe-end" }),

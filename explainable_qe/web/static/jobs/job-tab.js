@@ -139,13 +139,13 @@ export class JobTab extends Tab {
     return [
       h(
         "header",
-        { class: "qe-bar" },
+        { class: "qe-row" },
         this.allJobs(),
         h("h2", {}, this.status.name),
         bar(start),
         h(
           "div",
-          { class: "qe-bar qe-end" },
+          { class: "qe-row qe-end" },
           end,
           choice("Export", menu, "", onchoose, { class: "qe-menu" }),
           copyLink(),
@@ -169,7 +169,7 @@ export class JobTab extends Tab {
       this.attempt(() => this.ask("POST", "/scoring", { on: !isRunning }).then(() => this.refresh()));
     return h(
       "div",
-      { class: "qe-bar qe-progress" },
+      { class: "qe-row qe-progress" },
       h("progress", { max: total, value: scored, "aria-label": "Scoring" }),
       quiet(`${isRunning ? "Scoring" : "Stopped"}: ${count(scored)} of ${count(total)}${left}. ${message}`),
       button(isRunning ? "Cancel" : "Resume", toggle),

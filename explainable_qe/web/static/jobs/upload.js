@@ -76,14 +76,16 @@ export class Upload {
     });
   }
 
-  add(files) {
+  add(files, isGlossary = false) {
     const { upload_mb: most } = settings().limits;
     this.problem = "";
     for (const file of files) {
       this.enqueue(async () => {
         if (file.size > most * 1e6) throw new Error(`${file.name} is larger than ${most} MB. Split it up.`);
         this.id ??= (await ask("POST", "/jobs")).id;
-        await ask("PUT", `/jobs/${this.id}/files`, file, { headers: { "X-File-Name": encodeURIComponent(file.name) } });
+        const headers = { "X-File-Name": encodeURIComponent(file.name) };
+        const stored = await ask("PUT", `/jobs/${this.id}/files`, file, { headers });
+        if (isGlossary) this.choices = { ...this.choices, glossary: stored.file };
       });
     }
     this.preview();
@@ -92,7 +94,9 @@ export class Upload {
   // What was chosen about columns and sheets may have been about this file.
   remove(file) {
     const { source_language, target_language } = this.choices.options;
-    this.choices = { ...this.choices, options: { source_language, target_language } };
+    const changes =
+      file === this.choices.glossary ? { glossary: null } : { options: { source_language, target_language } };
+    this.choices = { ...this.choices, ...changes };
     const { [file]: _, ...files } = this.found.files;
     Object.assign(this, { found: { files }, problem: "" });
     this.enqueue(() => ask("DELETE", `/jobs/${this.id}/files/${encodeURIComponent(file)}`));
@@ -182,6 +186,7 @@ export class Upload {
       h(
         "li",
         { key: name },
+        name === choices.glossary && "Glossary: ",
         h("bdi", {}, label),
         button("×", () => this.remove(name), { "aria-label": `Remove ${label}` }),
       );
@@ -189,7 +194,7 @@ export class Upload {
     return h(
       "div",
       { class: "qe-preview" },
-      h("ul", { class: "qe-bar qe-files", "aria-label": "Files" }, Object.entries(found.files).map(file)),
+      h("ul", { class: "qe-row qe-files", "aria-label": "Files" }, Object.entries(found.files).map(file)),
       this.fields(),
       this.tab === "review" && checkbox(blind, choices.blind, (on) => this.choose({ blind: on })),
       // Above all that an answer can add or remove, so that the button stays under the pointer.
@@ -253,11 +258,11 @@ export class Upload {
       ]);
     };
     const languages = settings().languages.map(([, name]) => name);
-    const files = [["", "Choose…"], ...Object.entries(found.files)];
+    const files = [["", "Choose…"], ...Object.entries(found.files).filter(([name]) => name !== choices.glossary)];
     const hasColumns = found.columns?.length > 0;
     return h(
       "div",
-      { class: "qe-bar qe-fields" },
+      { class: "qe-row qe-fields" },
       found.parallel &&
         labelled(
           "Sources",
@@ -269,6 +274,15 @@ export class Upload {
       typed("Source language", "source_language", languages),
       typed("Target language", "target_language", languages),
       typed("Encoding", "encoding", ENCODINGS),
+      !choices.glossary &&
+        labelled(
+          "Glossary (CSV, XLSX or TBX)",
+          h("input", {
+            type: "file",
+            "aria-label": "Glossary",
+            onchange: ({ target }) => this.add([...target.files], true),
+          }),
+        ),
       hasColumns && this.translationColumns(),
     );
   }

@@ -51,7 +51,7 @@ function tokenButtons(wanted, found) {
   });
   return h(
     "div",
-    { class: "qe-bar qe-tokens" },
+    { class: "qe-row qe-tokens" },
     buttons,
     h("span", { class: "qe-quiet" }, "Press one to put it at the cursor."),
   );

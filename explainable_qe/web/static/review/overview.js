@@ -69,7 +69,7 @@ export function overview(tab) {
       status.forecast && status.scored > 0 && forecast(status),
       h(
         "div",
-        { class: "qe-bar qe-chips" },
+        { class: "qe-row qe-chips" },
         chips("severity", (name) => `With a ${name} error`),
         chips("check", (name) => `Check: ${name.replaceAll("_", " ")}`),
       ),
@@ -135,7 +135,7 @@ export function queue(tab) {
     filters(tab),
     h(
       "div",
-      { class: "qe-bar" },
+      { class: "qe-row" },
       h(
         "p",
         { class: "qe-quiet qe-matching" },

@@ -325,12 +325,12 @@ export class ReviewTab extends JobTab {
       { class: "qe-segment" },
       h(
         "header",
-        { class: "qe-bar" },
+        { class: "qe-row" },
         record.score !== null && h("p", { class: "qe-score" }, h("b", {}, Math.round(record.score)), " / 100"),
         quiet([system, `id ${record.id}`].filter(Boolean).join(" · ")),
         h(
           "div",
-          { class: "qe-bar qe-end" },
+          { class: "qe-row qe-end" },
           review.done && button("✓ Done. Reopen", () => pane.change({ done: false })),
           button(keyed("Previous", "k"), () => this.act(() => this.move(-1))),
           button(keyed("Next", "j"), () => this.act(() => this.move(1))),

@@ -98,7 +98,8 @@ export class SegmentPane {
   async scoreEdit() {
     const { view, tab } = this;
     const text = view.review.post_edit;
-    if (tab.status.blind || text === null || [view.rescored?.text, this.scoring].includes(text)) return;
+    if (tab.pane !== this || !tab.status || tab.status.blind) return; // the box was left with its segment
+    if (text === null || [view.rescored?.text, this.scoring].includes(text)) return;
     Object.assign(this, { scoring: text, scoringProblem: "" });
     tab.update();
     const outcome = await tab.rescore(view).then(
@@ -129,6 +130,11 @@ export class SegmentPane {
       text("source", record.source_language),
       quiet("Translation"),
       text("translation", record.target_language),
+      h(
+        "ul",
+        { class: "qe-cells qe-quiet" },
+        this.view.notes.map(([name, value]) => h("li", {}, `${name}: `, h("bdi", {}, value))),
+      ),
       checks.length > 0 &&
         h(
           "ul",

@@ -8,7 +8,7 @@ export const counted = (number, noun) => `${count(number)} ${noun}${number === 1
 export const button = (label, onclick, properties = {}) =>
   h("button", { type: "button", onclick, ...properties }, label);
 export const keyed = (label, key) => [`${label} `, h("kbd", { "aria-hidden": "true" }, key)];
-export const bar = (...children) => h("div", { class: "qe-bar" }, ...children);
+export const bar = (...children) => h("div", { class: "qe-row" }, ...children);
 export const quiet = (...children) => h("p", { class: "qe-quiet" }, ...children);
 export const working = (text) => h("p", { class: "qe-quiet qe-working", role: "status" }, text);
 export const refusal = (...children) => h("p", { class: "qe-refusal", role: "alert" }, ...children);
