@@ -1,6 +1,5 @@
 """A server for strangers: what it keeps apart, and what it refuses."""
 
-
 import httpx
 import pytest
 from gradio_client import Client

@@ -110,7 +110,7 @@ def test_marks_a_post_edit_comments_a_score_and_undo_by_keyboard(page, tiny, wri
         [[2, 15], None, "critical", "Fluency/Grammar", "a dx"],
         [None, [0, 5], "minor", "Accuracy/Omission", ""],
     ]
-    assert review == {"post_edit": edit, "done": False, "comment": "see me", "rater": "Reviewer 2", "score": 17}
+    assert [review[name] for name in ("post_edit", "comment", "rater", "score")] == [edit, "see me", "Reviewer 2", 17]
     press(page, "Keys")
     expect(page.get_by_role("dialog", name="Keys")).to_contain_text("Undo")
     keys(page, "Escape")

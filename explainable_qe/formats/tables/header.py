@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
+from statistics import multimode
 from typing import NamedTuple
 
 from explainable_qe.formats.document import Options
@@ -119,10 +120,13 @@ def _unique(cells: Sequence[str]) -> tuple[str, ...]:
 
 def no_header(path: Path, lines: Iterable[Line], options: Options) -> ColumnError:
     """The error for a table in which `find_header` found none."""
-    widest = max((trimmed(cells) for _, cells in islice(non_empty(lines), HEADER_WITHIN)), key=len, default=None)
-    if not widest:
+    top = [trimmed(cells) for _, cells in islice(non_empty(lines), HEADER_WITHIN)]
+    if not top:
         return ColumnError(f"{path} is empty.")
-    if len(widest) == 1:
+    if not (widths := [len(cells) for cells in top if len(cells) > 1]):
         return ColumnError(f"{path} has one column. Give a file with both sides, or parallel text (-s and -t).")
     advice = "If it has no header, give the columns' numbers: --source-column 1 --translation-column 2."
-    return ColumnError(f"Cannot read {path}. {missing_columns(_unique(widest), options)} {advice}", _unique(widest))
+    # A title is narrower than most rows, and a row with a stray separator is wider.
+    usual = max(multimode(widths))
+    columns = _unique(next(cells for cells in top if len(cells) >= usual))
+    return ColumnError(f"Cannot read {path}. {missing_columns(columns, options)} {advice}", columns)

@@ -25,7 +25,9 @@ async function send(method, path, body, { headers, signal } = {}) {
   }).catch(unreachable);
   if (response.ok) return response;
   const detail = (await response.json().catch(() => null))?.detail;
-  throw fault(typeof detail === "string" ? detail : `The server refused that (${response.status}).`, response.status);
+  // A field that was refused comes as a list of pydantic's complaints.
+  const message = Array.isArray(detail) ? detail.map(({ msg }) => msg.replace("Value error, ", "")).join(" ") : detail;
+  throw fault(message || `The server refused that (${response.status}).`, response.status);
 }
 
 export async function ask(method, path, body, options) {
