@@ -101,10 +101,10 @@ def _sure_gloss(query: Query, finalists: list[tuple[float, Translation]]) -> str
     if evidence < _LEAST_EVIDENCE or best.similarity < _LEAST_SIMILARITY:
         return None
     # A gloss says nothing if it is the word itself. If it is the source's word, the two may be false friends.
-    said = [query.wrong.text, *query.counterpart.text.split()]
-    if any(_is_form_of(best.word, word) for word in said[1:]) or best.word.lower() == said[0].lower():
+    wrong, counterpart = query.wrong.text, query.counterpart.text
+    if best.word.lower() in wrong.lower().split() or any(_is_form_of(best.word, word) for word in counterpart.split()):
         return None
-    return best.word.lower() if all(word.islower() for word in said) else best.word
+    return best.word
 
 
 def _is_form_of(word: str, other: str) -> bool:

@@ -128,3 +128,16 @@ def test_no_place_belongs_to_two_errors_and_something_marked_is_always_shown(err
     assert len(places) == len(set(places))
     assert all(error.marked and error.reason and (error.translation or error.source) for error in found)
     assert found or not any(level.any() for level in errors)
+
+
+def test_an_unlinked_wrong_word_gets_the_likeliest_source_word_beside_its_neighbours_counterpart():
+    pair = Pair(split_words("stir in the flour gently"), split_words("den Hammer sanft unterrühren"))
+    errors = values(words=(0, 0.9, 0, 0), source=(0, 0, 0, 0.3, 0))
+    [error] = errors_of(errors, links=[(0, 3), (1, 3), (2, 0), (4, 2)], pair=pair)
+    assert (error.category, text(error.source, pair)) == (records.MISTRANSLATION, "flour")
+
+
+def test_a_counterpart_leaves_out_the_tags_around_it():
+    pair = Pair(split_words("click <b>Save</b> now"), split_words("jetzt Löschen klicken !"))
+    [error] = errors_of(values(words=(0, 0.9, 0, 0)), links=[(1, 1), (2, 1), (3, 1)], pair=pair)
+    assert text(error.source, pair) == "Save"

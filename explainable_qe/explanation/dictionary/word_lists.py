@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from collections.abc import Iterable
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +19,9 @@ from explainable_qe.explanation.dictionary.embedder import Embedder, Phrase
 from explainable_qe.utils.storage import replacing
 
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
-_BORROWED = 10  # a word that is this many times commoner in English is English
+_OFTEN_QUOTED = ("en", "de", "es", "fr", "it", "nl", "pt", "sv", "tr")
+_FOREIGN_BANDS, _FAR_COMMONER = 500, 130  # centibels: words above 1 in 100,000, and twenty times as common
+_SURELY_NATIVE = 10_000  # words
 _CAPITAL_HANDICAP = 4  # headings and sentences give common words a capital too
 _BLOCK = 1000  # words at once, which bounds the memory
 _CENTRE_WORDS = 64
@@ -33,14 +36,17 @@ def common_words(name: str, size: int) -> list[str]:
         """Band i has the words with a frequency of -i centibels. wordfreq's other readers keep all that they load."""
         return list(wordfreq.read_cBpack(wordfreq.available_languages(wordlist)[language]))
 
-    english = {word: band for band, words in enumerate(bands("en", "small")) for word in words}
+    def foreign(languages: Iterable[str]) -> dict[str, int]:
+        """The commonest words of other languages, each with its band there."""
+        lists = [bands(language, "small")[:_FOREIGN_BANDS] for language in languages if language != name]
+        return {word: band for band in reversed(range(_FOREIGN_BANDS)) for each in lists for word in each[band]}
+
+    # Common words may be spelled alike by chance, as "die" is. Rare ones that are far commoner abroad are quotations.
+    english, others = foreign(["en"]), foreign(_OFTEN_QUOTED)
     found: list[str] = []
     for band, words in enumerate(bands(name, "best")):
-        found += [
-            word
-            for word in words
-            if _WORD.fullmatch(word) and 10 ** ((band - english.get(word, band)) / 100) < _BORROWED
-        ]
+        abroad = english if len(found) < _SURELY_NATIVE else others
+        found += [word for word in words if _WORD.fullmatch(word) and band - abroad.get(word, band) < _FAR_COMMONER]
         if len(found) >= size:
             break
     return [regex.sub(r"σ$", "ς", word) for word in found[:size]] if name == "el" else found[:size]
@@ -48,16 +54,14 @@ def common_words(name: str, size: int) -> list[str]:
 
 def spell(words: list[str], name: str, embedder: Embedder) -> list[str]:
     """The lists have no capitals and no ß. LaBSE's vocabulary has both, and is ordered by frequency."""
-
-    def choose(theirs: list[str], handicap: int) -> list[str]:
-        options = zip(words, theirs, embedder.subwords(words), embedder.subwords(theirs), strict=True)
-        return [
-            other if (len(other_ids), handicap * sum(other_ids)) < (len(ids), sum(ids)) else word
-            for word, other, ids, other_ids in options
-        ]
-
-    words = choose([word.capitalize() for word in words], _CAPITAL_HANDICAP)
-    return choose([word.replace("ss", "ß") for word in words], 1) if name == "de" else words
+    lower = [words, [word.replace("ss", "ß") for word in words]] if name == "de" else [words]
+    handicap = 1 if name == "de" else _CAPITAL_HANDICAP
+    variants = [(each, 1) for each in lower] + [([word.capitalize() for word in each], handicap) for each in lower]
+    costs = [
+        [(len(ids), factor * sum(ids), word) for word, ids in zip(each, embedder.subwords(each), strict=True)]
+        for each, factor in variants
+    ]
+    return [min(spellings)[-1] for spellings in zip(*costs, strict=True)]
 
 
 class WordIndex(NamedTuple):

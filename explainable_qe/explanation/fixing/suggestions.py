@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from explainable_qe.explanation.fixing.fixer import Change, Rewrite
-from explainable_qe.records import Assessment, Chunk, Edit, Fix, Location, MarkedError
+from explainable_qe.records import OMISSION, Assessment, Chunk, Edit, Fix, Location, MarkedError
 from explainable_qe.text.rewriting import apply_edits
 
 Propose = Callable[[Assessment, MarkedError, Chunk, bool], list[Rewrite]]
@@ -64,7 +64,7 @@ def _edits(
     for (edit, rewrite, place), after in zip(trials, results, strict=True):
         start = min(edit.start, place.start) - origin
         stop = max(edit.end, place.end) - origin + len(edit.text) - (edit.end - edit.start)
-        if after.score >= before.score and len(after.errors) < len(before.errors) and _is_clean(after, start, stop):
+        if _is_no_worse(after, before) and _is_clean(after, start, stop):
             found.setdefault(edit.error, (edit._replace(score=after.score), rewrite))
     return found
 
@@ -78,6 +78,12 @@ def _applied(raw: str, start: int, end: int, changes: Sequence[Change]) -> str:
     """The characters from `start` to `end`, with the changes made. A change may reach past them by a space."""
     shifted = [Edit(0, max(each.start - start, 0), each.end - start, each.text, 0.0) for each in changes]
     return apply_edits(raw[start:end], shifted)
+
+
+def _is_no_worse(after: Assessment, before: Assessment) -> bool:
+    """A higher score is not enough: a deletion can raise it, and leave something out."""
+    omissions = [sum(error.category == OMISSION for error in each.errors) for each in (after, before)]
+    return after.score >= before.score and omissions[0] <= omissions[1]
 
 
 def _is_clean(assessment: Assessment, start: int, end: int) -> bool:

@@ -1,0 +1,159 @@
+"""Grouping marked words, marked gaps and the rules' places, so that each error counts once."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from explainable_qe.annotation.counterparts import REACH, Links
+from explainable_qe.annotation.spans import consecutive
+from explainable_qe.records import Bools, Check, Floats, Levels, Severity
+
+
+@dataclass(eq=False)
+class Group:
+    """The indices that belong to one error."""
+
+    check: Check | None = None
+    marked: Levels[list[int]] = field(default_factory=lambda: Levels([], [], []))
+    counterpart: list[int] = field(default_factory=list)  # source words, marked or not
+    targets: list[int] = field(default_factory=list)  # if only source words are marked: the words linked to them
+
+    @property
+    def severity(self) -> Severity | None:
+        """That of its rule's worst place."""
+        return (
+            min((place.severity for place in self.check.places if place.severity), default=None) if self.check else None
+        )
+
+
+def group_marks(links: Links, errors: Levels[Floats], marked: Levels[Bools], checks: Sequence[Check]) -> list[Group]:
+    """One group for each error. No word or gap is marked in two."""
+    grouping = _Grouping(links, errors)
+    words, gaps, source = (np.flatnonzero(level).tolist() for level in marked)
+    for group in sorted(map(Group, checks), key=lambda group: group.severity != "major"):  # the major ones choose first
+        if group.severity:
+            grouping.add_check(group)
+    for run in consecutive(words):
+        grouping.add_words(run)
+    grouping.claim_counterparts()
+    for run in consecutive(source):
+        grouping.add_source(run)
+    grouping.add_gaps(gaps)
+    grouping.guess_counterparts()
+    return grouping.groups
+
+
+class _Grouping:
+    def __init__(self, links: Links, errors: Levels[Floats]) -> None:
+        self.pair, self.links, self.errors = links.pair, links, errors
+        self.groups: list[Group] = []
+        self.owners = Levels[dict[int, Group]]({}, {}, {})
+        self._wanted: dict[int, Group] = {}  # unlinked source words, and an error with no counterpart that is near
+
+    def add_check(self, group: Group) -> None:
+        assert group.check
+        for place in group.check.places:
+            words = getattr(self.pair, place.side).overlapping(place.start, place.end)
+            if place.side == "source":
+                group.counterpart += words
+            if place.severity and words and place.start < place.end:
+                self._give(group, "source" if place.side == "source" else "words", words)
+            elif place.severity:  # spaces, or the place where something is missing
+                gap = words.start if place.side == "translation" else len(self.pair.translation) * bool(words.start)
+                self._give(group, "gaps", [gap])
+        self._claim(group, group.counterpart)
+
+    def add_words(self, run: range) -> None:
+        """Neighbouring marked words are one error. A word or two beside a major rule's place only say it again."""
+        free = [word for word in run if word not in self.owners.words]
+        if len(free) <= REACH and any(self.owners.words[word].severity == "major" for word in run if word not in free):
+            return
+        for part in consecutive(free):
+            linked = [source for word in part for source in self.links.sources[word]]
+            # Two marks on the parts of one source word's translation, such as a separable verb, are one error.
+            group = next((self.owners.source[each] for each in linked if each in self.owners.source), Group())
+            if group.severity == "major" and not group.marked.words:
+                continue
+            group = Group() if group.check else group
+            self._give(group, "words", part)
+            group.counterpart += linked
+            self._claim(group, linked)
+
+    def claim_counterparts(self) -> None:
+        for group in self.groups:
+            if group.marked.words and not group.counterpart:
+                if group.check:
+                    group.counterpart += [each for word in group.marked.words for each in self.links.sources[word]]
+                    self._claim(group, group.counterpart)
+                else:
+                    self._wanted |= dict.fromkeys(self.links.unlinked_near(group.marked.words), group)
+
+    def add_source(self, whole: range) -> None:
+        """Marked source words were mistranslated if a marked word stands near their place, and otherwise left out."""
+        expected, free = self.links.expected, [word for word in whole if word not in self.owners.source]
+        owner = next((self.owners.source[word] for word in whole if word in self.owners.source), None)
+        if owner and len(free) <= REACH:
+            self._join(owner, [word for word in free if word in expected])
+            return
+        for run in consecutive(free):
+            gaps = [expected[word] for word in run if word in expected]
+            linked = [word for source in run for word in self.links.targets[source]]
+            is_lost = 2 * len(gaps) >= len(run)
+            place = gaps[0] if is_lost else min(linked, default=None)
+            group = next((self._wanted[word] for word in run if word in self._wanted), None)
+            group = group or (None if place is None else self._nearest(place))
+            if not group:
+                group = Group(targets=[] if is_lost else linked)
+                if is_lost:
+                    # Models are surer that words are missing than of where they belong, so take the likeliest gap.
+                    near = range(max(gaps[0] - REACH, 0), min(gaps[0] + REACH + 1, self.pair.sizes.gaps))
+                    self._give(group, "gaps", [near[int(np.argmax(self.errors.gaps[near]))]])
+            self._join(group, run)
+
+    def add_gaps(self, gaps: Sequence[int]) -> None:
+        """A marked gap is an error of its own only if no other error accounts for it."""
+        sources = [source for group in self.groups for source in group.marked.source]
+        placed = {self.links.expected.get(source) for source in sources}
+        placed.update(word for source in sources for word in self.links.targets[source])
+        for gap in sorted(gaps, key=lambda gap: -self.errors.gaps[gap]):
+            near = range(gap - REACH, gap + REACH + 1)
+            beside_word = gap in self.owners.words or gap - 1 in self.owners.words
+            if not (beside_word or any(each in self.owners.gaps or each in placed for each in near)):
+                self._give(Group(), "gaps", [gap])
+
+    def guess_counterparts(self) -> None:
+        for group in self.groups:
+            if group.marked.words and not (group.counterpart or group.check):
+                words = sorted(group.marked.words)
+                group.counterpart = self.links.likeliest_counterpart(words, self.errors.source, self.owners.source)
+                self._claim(group, group.counterpart)
+
+    def _nearest(self, gap: int) -> Group | None:
+        """The error whose marked words or gap lie nearest to a gap, if any is within reach."""
+        for distance in range(REACH + 1):
+            words, gaps = (gap + distance, gap - 1 - distance), (gap + distance, gap - distance)
+            for group in (*map(self.owners.words.get, words), *map(self.owners.gaps.get, gaps)):
+                if group and group.severity != "minor":
+                    return group
+        return None
+
+    def _join(self, group: Group, source_words: Sequence[int]) -> None:
+        """Marked source words become part of an error. A rule has already said all that there is to say of its own."""
+        if not group.check:
+            self._give(group, "source", source_words)
+            group.counterpart += source_words
+
+    def _claim(self, group: Group, source_words: Iterable[int]) -> None:
+        """Source words belong to an error without being marked."""
+        for word in source_words:
+            self.owners.source.setdefault(word, group)
+
+    def _give(self, group: Group, level: Literal["words", "gaps", "source"], indices: Iterable[int]) -> None:
+        owners, was_empty = getattr(self.owners, level), not any(group.marked)
+        free = [index for index in indices if index not in owners]
+        getattr(group.marked, level).extend(free)
+        owners.update(dict.fromkeys(free, group))
+        if free and was_empty:
+            self.groups.append(group)
