@@ -149,3 +149,9 @@ def test_a_row_of_words_that_are_also_language_codes_is_no_header(write):
     assert len(segments(path, source_column="1", translation_columns=("2",))) == 3
     with pytest.raises(QEError, match="It has no source"):
         segments(path)
+
+
+def test_the_columns_on_offer_are_the_headers_even_over_a_shifted_row(write):
+    with pytest.raises(QEError) as refusal:
+        segments(write("in.csv", "Batch 3\nleft,right\nYes, please,Ja\nNo,Nein\n"))
+    assert refusal.value.columns == ["left", "right"]
