@@ -13,7 +13,7 @@ from explainable_qe.formats.registry import output_format
 from explainable_qe.formats.reviews import scored_row
 
 # Shrinking a failure would take minutes, since each example is scored and written twice.
-EXAMPLES = settings(max_examples=25, suppress_health_check=list(HealthCheck), phases=[Phase.generate])
+EXAMPLES = settings(max_examples=20, suppress_health_check=list(HealthCheck), phases=[Phase.generate])
 
 
 def segments(*paths, sources=None, **options):

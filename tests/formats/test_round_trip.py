@@ -17,7 +17,12 @@ import explainable_qe as qe
 from explainable_qe.annotation.marks import Mark, Review
 from explainable_qe.formats.registry import output_formats
 
-KEEPING = [name for name, each in output_formats().items() if each.keeps_review and not each.copies_input]
+# The files of translation tools have no place for a table's columns, and have round trips of their own.
+KEEPING = [
+    name
+    for name, each in output_formats().items()
+    if each.keeps_review and ".localisation." not in getattr(each.write, "__module__", "")
+]
 PARTS = [*"=+-@'\"\t\n\r,;| &1\x1f😀字", "apple", "zorp", "<r>", "<v>", "</v>", "<b>", "_x0041_", "_x005F_", "- Hallo"]
 TEXT = st.text(max_size=8) | st.lists(st.sampled_from(PARTS), max_size=6).map("".join)
 
