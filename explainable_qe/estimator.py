@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from explainable_qe import __version__
 from explainable_qe.annotation.spans import apply_thresholds
+from explainable_qe.checks.quantities.conversions import with_converted_source
 from explainable_qe.checks.terms.glossary import Glossary
 from explainable_qe.components.base import ModelLoader
 from explainable_qe.components.catalog import Catalog, Models, read_catalog
@@ -184,6 +185,7 @@ class Estimator:
 
     def _cut(self, segment: Segment, pair: Pair) -> tuple[tuple[Chunk, ...], list[tuple[Variant, list[Chunk]]]]:
         """The chunks of the pair as given, and the plain variants that the models read, each with its own chunks."""
+        pair = with_converted_source(segment, pair)
         whole = without_markup(pair)
         chunks = self.runner.cut(whole.pair)
         branches = branch_variants(pair, segment.source_language, segment.target_language)

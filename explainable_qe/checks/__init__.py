@@ -14,7 +14,7 @@ from explainable_qe.checks.quantities.faults import check_quantities
 from explainable_qe.checks.repetition import check_repetition
 from explainable_qe.checks.terms.approved import check_terms
 from explainable_qe.checks.terms.consistency import check_consistency
-from explainable_qe.checks.texts import CheckedText
+from explainable_qe.checks.texts import CheckedText, checked_texts
 from explainable_qe.records import OMISSION, Check, Offsets, Pair, Segment
 from explainable_qe.text.words import is_blank
 
@@ -29,8 +29,7 @@ def run_checks(segment: Segment, pair: Pair, links: Sequence[Offsets] = ()) -> t
     """
     if is_blank(pair.translation.raw):
         return (Check("empty", "The translation is empty.", 0.0, category=OMISSION),)
-    source = CheckedText("source", pair.source, segment.source_language, pair.translation)
-    translation = CheckedText("translation", pair.translation, segment.target_language, pair.source)
+    source, translation = checked_texts(segment, pair)
     return (
         *_check_language(source, translation),
         *check_quantities(source, translation, links),

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import regex
 
-from explainable_qe.records import Offsets, Place, Severity, Side, Text
+from explainable_qe.records import Offsets, Pair, Place, Segment, Severity, Side, Text
 from explainable_qe.text.languages import UNKNOWN, base_code, detect, is_long_enough_to_detect
 from explainable_qe.text.markup import Markup, find_markup
 from explainable_qe.text.markup.messages import Choice, find_choices
@@ -13,6 +13,7 @@ from explainable_qe.text.markup.tokens import URL
 from explainable_qe.text.words import blank
 
 _ADDRESS = regex.compile(rf"{URL}|(?<![A-Za-z0-9.+_-])[A-Za-z0-9.+_-]++@(?:[A-Za-z0-9-]+\.)+[A-Za-z]+")
+_DIGIT = regex.compile(r"\d")
 _PERCENT_SIGN_FIRST = ("tr", "eu", "ku")
 
 
@@ -66,6 +67,10 @@ class CheckedText:
         """The text with blanks for its markup and addresses, so that offsets still hold."""
         return blank(self._without_markup, [match.span() for match in self.addresses])
 
+    @property
+    def has_digits(self) -> bool:
+        return _DIGIT.search(self.raw) is not None and _DIGIT.search(self.prose) is not None
+
     @cached_property
     def words(self) -> list[tuple[str, Offsets]]:
         """The words of the prose that start with a letter."""
@@ -85,3 +90,10 @@ class CheckedText:
 
     def whole(self, severity: Severity) -> Place:
         return self.place(0, len(self.raw), severity)
+
+
+def checked_texts(segment: Segment, pair: Pair) -> tuple[CheckedText, CheckedText]:
+    return (
+        CheckedText("source", pair.source, segment.source_language, pair.translation),
+        CheckedText("translation", pair.translation, segment.target_language, pair.source),
+    )

@@ -10,7 +10,8 @@ import regex
 from explainable_qe.checks.terms.glossary import SOURCE, TRANSLATION, Entry, Glossary, Term
 from explainable_qe.formats.encoding import find_encoding, read_lines
 from explainable_qe.formats.localisation.xml_files import XML_LANGUAGE, Element, local_name, stream
-from explainable_qe.formats.tables.columns import language_of, normalized_name
+from explainable_qe.formats.tables.columns import normalized_name
+from explainable_qe.formats.tables.contents import language_of
 from explainable_qe.formats.tables.xlsx.reading import visible_sheets
 from explainable_qe.utils.errors import QEError
 from explainable_qe.utils.limits import Limits

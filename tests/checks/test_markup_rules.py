@@ -21,6 +21,7 @@ ROLE = "{role, select, cook {Cook} other {Guest}}"
         ("<b>Red</b> and <i>blue</i>", "<i>Blau</i> und <b>rot</b>"),
         ("</g> goes on <g id='2'>", "</g> geht weiter <g id='2'>"),
         ("Read **the** [rules](https://a.org/en/r) for `ls`", "Lies **die** [Regeln](https://a.org/de/r) zu `ls`"),
+        ("Tip: look up", "Tipp :nach oben sehen"),
         ("Tom &amp; Ann", "Tom und Ann"),
         (GUESTS, "{n, plural, one {Ein Gast} other {{n} Gäste}} von {host}"),
         ("{n} guests", "{n, plural, one {# Gast} other {# Gäste}}"),

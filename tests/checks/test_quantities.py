@@ -6,12 +6,20 @@ from checking import checks, marks
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from explainable_qe.checks.quantities.conversions import with_converted_source
+from explainable_qe.records import Segment
+from explainable_qe.text.segments import to_pair
+from explainable_qe.text.words import respell
+
 
 @pytest.mark.parametrize(
     ("source", "language", "translation"),
     [
         ("Give 25 mcg.", "es", "Administre 25 microgramos."),
         ("Give 0.5 g.", "fr", "Donnez 500 mg."),
+        ("She is 5 ft 9 in.", "es", "Mide 1,75 m."),
+        ("Wait 2.5 hours.", "fr", "Attendez 2 h 30."),
+        ("Get 15% off.", "zh", "打85折。"),
         ("Wait 48 hours.", "it", "Attendi 2 giorni."),
         ("It is 6 feet deep.", "de", "Es ist 1,80 m tief."),
         ("Roast at 400 °F.", "fr", "Cuire à 200 °C."),
@@ -57,6 +65,7 @@ def test_equal_quantities_pass(source, language, translation):
         ("We owe 3 billion.", "de", "Wir schulden 3 Billionen.", "number", ["3 Billionen"]),
         ("We owe 3 million.", "de", "Wir schulden 3.", "number", ["3"]),
         ("It has 1,250 pages.", "de", "Es hat 1,250 Seiten.", "number", ["1,250"]),
+        ("It is at least -8 °C.", "fr", "Il fait au moins 8 °C.", "number", ["8"]),
         ("Keep at -8 °C for 9 min.", "de", "9 min bei 8 °C lagern.", "number", ["8"]),
         ("Take 3 pills every 6 hours.", "de", "Alle 3 Stunden 6 Pillen nehmen.", "number", ["3", "6"]),
     ],
@@ -95,3 +104,12 @@ def test_a_number_equals_itself_in_any_notation_and_no_other(digits, decimals, l
     source = f"= {format_decimal(number, locale='en')}"
     assert checks(source, f"= {format_decimal(number, locale=language)}", "en", language) == ()
     assert marks(source, f"= {format_decimal(number * 7, locale=language)}", "en", language)
+
+
+@pytest.mark.parametrize(
+    ("translation", "read"),
+    [("Geh 19 km weit.", "Walk 19 kilometers today."), ("Geh 30 km weit.", "Walk 12 miles today.")],
+)
+def test_the_models_read_a_right_conversion_on_both_sides(translation, read):
+    segment = Segment("Walk 12 miles today.", translation, None, "en", "de")
+    assert respell(with_converted_source(segment, to_pair(segment)).source).raw == read

@@ -20,7 +20,7 @@ _ALPHABETS = {
 _SHORTEST, _LONGEST = 5, 30
 _ENDING = 2  # letters: a word that differs there may be another form of the same word
 _KNOWN = 2.5  # Zipf frequency
-_LEAD_OVER_SLIP, _LEAD_OVER_DROP, _LEAD = 1.7, 2.6, 3.6  # of the right word over the word as written
+_LEAD_OVER_SLIP, _LEAD_OVER_DROP, _LEAD = 1.5, 2.2, 3.6  # of the right word over the word as written
 _LISTED_SHARE = 0.8
 _MOST_MARKED = 20
 

@@ -22,6 +22,8 @@ def check_placeholders(source: CheckedText, translation: CheckedText, is_for_one
     if source.choices or translation.choices:
         return  # those of an ICU message are compared branch by branch
     ours, theirs = placeholders_of(source), placeholders_of(translation)
+    if all(token.text[0] != ":" for token in ours):
+        theirs = [token for token in theirs if token.text[0] != ":"]  # a misplaced space, as in "Note :voir"
     if is_for_one_count:
         ours, theirs = _without_count(ours, theirs), _without_count(theirs, ours)
     if all(_UNNUMBERED.fullmatch(token.text) for token in (*ours, *theirs)):

@@ -13,7 +13,6 @@ from explainable_qe.checks.texts import CheckedText
 from explainable_qe.checks.wording import listed, shortened
 from explainable_qe.records import ADDITION, LOCALE, MISTRANSLATION, OMISSION, Check, Offsets
 
-_DIGIT = regex.compile(r"\d")
 _SCALE_LIKE = regex.compile(
     r"\b(?:[mb]ill?[ijy]?[oaóu][nr]|tril|м[иі]л|मिलि|बिलि|ट्रिलि|মিলি|বিলি|[مب]ي?لي|میلی|מיל|ביל)", regex.I
 )
@@ -25,7 +24,7 @@ _MOST_SWAPS_SOUGHT = 50
 
 def check_quantities(source: CheckedText, translation: CheckedText, links: Sequence[Offsets]) -> Iterator[Check]:
     """`links` is the word alignment, which shows what a number without a unit counts."""
-    if not (_DIGIT.search(source.prose) or _DIGIT.search(translation.prose)):
+    if not (source.has_digits or translation.has_digits):
         return
     ours, theirs = find_quantities(source), find_quantities(translation)
     lost, added = differences(source, translation, ours, theirs)
@@ -57,7 +56,7 @@ def check_quantities(source: CheckedText, translation: CheckedText, links: Seque
 
 
 def _figures(quantity: Quantity) -> str:
-    return "".join(str(int(digit)) for digit in _DIGIT.findall(quantity.digits))
+    return "".join(str(int(digit)) for digit in quantity.digits if digit.isdecimal())
 
 
 def _pair_up(lost: list[Quantity], added: list[Quantity]) -> list[tuple[Quantity, Quantity]]:

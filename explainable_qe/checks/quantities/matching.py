@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
+from itertools import islice
 
 import regex
 
@@ -22,12 +23,14 @@ _MOST_COMPARISONS = 10_000
 
 
 def differences(
-    source: CheckedText, translation: CheckedText, *whole: list[Quantity]
+    source: CheckedText, translation: CheckedText, ours: list[Quantity], theirs: list[Quantity]
 ) -> tuple[list[Quantity], list[Quantity]]:
     """The quantities that only the source has, and those that only the translation has."""
     has_clock = any(_TWELVE_HOUR.search(side.prose) for side in (source, translation))
-    ours = _split_if_it_helps(source.prose, whole[0], whole[1], has_clock)
-    theirs = _split_if_it_helps(translation.prose, whole[1], whole[0], has_clock)
+    ours, theirs = (
+        _split_if_it_helps(source.prose, ours, theirs, has_clock),
+        _split_if_it_helps(translation.prose, theirs, ours, has_clock),
+    )
     lost, added = _unmatched(ours, theirs, has_clock), _unmatched(theirs, ours, has_clock)
     if len(lost) * len(theirs) + len(added) * len(ours) <= _MOST_COMPARISONS:
         degrees = {each for each in ours if _DEGREES.match(source.prose, each.end)}
@@ -37,6 +40,13 @@ def differences(
         had, has = (Counter(value for each in side for value in each.values) for side in (ours, theirs))
         lost = [each for each in ours if all(had[value] > has[value] > 0 for value in each.values)][-len(added) :]
     return lost, added
+
+
+def conversions(ours: list[Quantity], theirs: list[Quantity]) -> Iterator[tuple[Quantity, Quantity]]:
+    """Quantities of ours that theirs have only in another unit, each with that equal."""
+    lost, added = (_unmatched(*sides, has_clock=False) for sides in ((ours, theirs), (theirs, ours)))
+    for old in lost if len(lost) * len(added) <= _MOST_COMPARISONS else ():
+        yield from islice(((old, new) for new in added if _converts(old, new, False, False)), 1)
 
 
 def units_differ(ours: frozenset[Unit], theirs: frozenset[Unit]) -> bool:

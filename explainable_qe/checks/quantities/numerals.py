@@ -8,7 +8,7 @@ import regex
 from babel.numbers import get_decimal_symbol, get_group_symbol
 
 from explainable_qe.checks.quantities.names import scale_names, unit_names
-from explainable_qe.checks.quantities.units import CURRENCY, Unit
+from explainable_qe.checks.quantities.units import CURRENCY, UNITS, Unit
 from explainable_qe.checks.texts import CheckedText
 from explainable_qe.text.languages import locale_of
 
@@ -23,13 +23,16 @@ _NOTATIONS = {
     for group, point in (",.", ".,")
 }
 _EITHER_NOTATION = ("es", "ar")  # it differs from country to country
-_JOINER = regex.compile(r"\+?[\s-]?(?:d[ei] |d['’])?")  # "5-mile", "5 millions de dollars", "20 de milioane"
+_JOINER = regex.compile(
+    r"[+多余]?[\s-]?[多余]?(?:d[ei] |d['’])?"
+)  # "5-mile", "5 millions de dollars", "20 de milioane"
 _PREFIX = regex.compile(r"(?<=((?<![A-Za-z])(?:[A-Z]{0,3}\p{Sc}|[A-Z]{3}))\s?)")
 _RANGE = regex.compile(r"\s?[-–—~～/]\s?|\s\p{L}{1,4}\s|[至到]")
+_BETWEEN_PARTS = ("", " ", "\u00a0")
 _MINUS = regex.compile(r"(?<=(?:^\s{0,9}|[^\d\s%)°]\s{1,9}|[(=:<>≤≥~\p{Han}\p{Hiragana}])[-−])[\d.]")
 _MAYBE_MINUS = regex.compile(
-    r"(?<=[-−–]\p{Sc}? ?|(?:\b(?:mi+nus|mínus[z]?|min|menos?|moins|eksi|negative|м[иі]нус)"
-    r"|零下|[负負]|マイナス|영하|氷点下)\s?)[\d.]"
+    r"(?<=[-−–]\p{Sc}? ?|(?:(?<!\b(?:a[luo]|(?:pe)?lo) )\b(?:mi+nus|mínusz?|min|menos?|moins|eksi|negative)"
+    r"|м[иі]нус|零下|[负負]|マイナス|영하|氷点下)\s?)[\d.]"
     r"|[^.;]{1,40}?\b(?:below|unter|sous|dessous|bajo|sotto|abaixo|onder|poniżej|negativ\w*|ниже|мороза)\b",
     regex.I,
 )
@@ -37,6 +40,7 @@ _NAMED_ELSEWHERE = regex.compile(r"(?<=tháng )\d+|\d+ ?(?:[月월]|世[纪紀]|
 _DECADE = regex.compile(r"\d{3}0'?s\b")
 _END_OF_YEAR_RANGE = regex.compile(r"(?<=(\d\d)\d\d[-–/])\d\d\b")
 _BUDDHIST_YEAR = regex.compile(r"(?<=\p{Thai}\.? ?)2[3-6]\d\d\b")
+_DISCOUNT = regex.compile(r"(\d)\.?(\d?) ?折")
 _YEAR = regex.compile(r"(?:1[5-9]|20)\d\d")
 _IN_A_CODE = regex.compile(r"(?<=[A-Za-z]{2})")  # ORF1a has no amperes
 _MOST_DIGITS = 40  # a longer run is a code, and only its digits are compared
@@ -71,6 +75,8 @@ def find_quantities(side: CheckedText) -> list[Quantity]:
         quantity = _read(match, side)
         if found and not found[-1].units and _RANGE.fullmatch(side.prose, found[-1].outer_end, quantity.outer_start):
             found[-1] = _as_start_of_range(found[-1], quantity)
+        if found and found[-1].units and side.prose[found[-1].outer_end : quantity.start] in _BETWEEN_PARTS:
+            found[-1] = _with_smaller_part(found[-1], quantity)
         found += [quantity] if quantity.values and len(match[0]) <= _MOST_DIGITS else quantity.parts()
     return found
 
@@ -83,7 +89,7 @@ def _read(match: regex.Match[str], side: CheckedText) -> Quantity:
         side.side == "source" and digits.endswith("00") and len(readings := _readings(digits)) > 1
     ):  # "42.000" is seldom three exact decimals, even in English
         values.add(max(readings))
-    values |= set(_as_year(text, match))
+    values |= set(_other_values(text, match))
 
     outer_end, power = end, 0
     while not match["myriad"]:
@@ -131,6 +137,19 @@ def _as_start_of_range(first: Quantity, second: Quantity) -> Quantity:
     return first._replace(values=first.values | scaled, units=customary and second.units)
 
 
+def _with_smaller_part(first: Quantity, second: Quantity) -> Quantity:
+    """The 5 of "5 ft 11 in" may also stand for the whole, as may the 1 of "1 h 30"."""
+    smaller = second.units or [UNITS["minute"]]
+    shares = (
+        value / round(whole.factor / part.factor)
+        for whole in first.units
+        for part in smaller
+        if part.dimension == whole.dimension and part.factor < whole.factor
+        for value in second.values
+    )
+    return first._replace(values=first.values | {value + share for share in shares for value in first.values})
+
+
 def _readings(written: str, language: str | None = None) -> set[Decimal]:
     """Its value with a decimal point and with a decimal comma, where each makes sense and the language allows it."""
     digits = written.translate(_NO_GROUPING)
@@ -157,11 +176,13 @@ def _compound(match: regex.Match[str]) -> set[Decimal]:
     return {total, total + Decimal(match["rest"] or 0)}
 
 
-def _as_year(text: str, match: regex.Match[str]) -> Iterator[Decimal]:
-    """Other ways to write it, if it is a decade, the end of a range of years, or a year of the Thai calendar."""
+def _other_values(text: str, match: regex.Match[str]) -> Iterator[Decimal]:
+    """Other ways to write it, if it is a decade, the end of a range of years, a Thai year or a Chinese discount."""
     if _DECADE.match(text, match.start()):
         yield Decimal(match[0][2:])
     if century := _END_OF_YEAR_RANGE.match(text, match.start()):
         yield Decimal(century[1] + century[0])
     if year := _BUDDHIST_YEAR.match(text, match.start()):
         yield Decimal(year[0]) - 543
+    if discount := _DISCOUNT.match(text, match.start()):  # 8折 is 20% off
+        yield 100 - Decimal(discount[1] + (discount[2] or "0"))
