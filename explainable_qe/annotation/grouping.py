@@ -16,7 +16,7 @@ class Group:
     """The indices that belong to one error."""
 
     check: Check | None = None
-    marked: Levels[list[int]] = field(default_factory=lambda: Levels([], [], []))
+    marked: Levels[list[int]] = field(default_factory=lambda: Levels[list[int]]([], [], []))
     counterpart: list[int] = field(default_factory=list)  # source words, marked or not
     targets: list[int] = field(default_factory=list)  # if only source words are marked: the words linked to them
 

@@ -96,7 +96,7 @@ def load_index(name: str, size: int, embedder: Embedder) -> WordIndex:
 
 def _build_index(name: str, size: int, embedder: Embedder) -> dict[str, Tensor]:
     listed, unknown = common_words(name, size), embedder.encoder.tokenizer.unknown
-    words, blocks = [], []
+    words, blocks = list[str](), list[Tensor]()
     for first in range(0, len(listed), _BLOCK):
         spelled = spell(listed[first : first + _BLOCK], name, embedder)
         known = {
