@@ -1,9 +1,15 @@
-"""The manual's examples. `sh` and `python` blocks are run; commands that take hours are only parsed."""
+"""The manual's examples. `sh` and `python` blocks are run, and commands that take hours are only parsed.
 
+An example must print what the `text` block after it shows, or nothing if there is none. A decimal number above 1 in
+such a block is a model's score, and stands for any score. Three dots stand for any text.
+"""
+
+import doctest
 import re
 import shlex
 import shutil
 import tomllib
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -22,13 +28,27 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "models/README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
-def blocks(*kinds):
-    return [
-        pytest.param(code, id=f"{page.name}-{number}")
-        for page in PAGES
-        for number, (kind, code) in enumerate(re.findall(r"```(\w*)\n(.*?)```", page.read_text("utf-8"), re.DOTALL))
-        if kind in kinds
-    ]
+def blocks(*kinds, with_output=False):
+    found = []
+    for page in PAGES:
+        fenced = re.findall(r"```(\w*)\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+        for number, ((kind, code), (next_kind, output)) in enumerate(pairwise([*fenced, ("", "")])):
+            values = (code, output if next_kind == "text" else "") if with_output else (code,)
+            found += [pytest.param(*values, id=f"{page.name}-{number}")] * (kind in kinds)
+    return found
+
+
+def matches(printed, shown):
+    def without_scores(text):
+        return re.sub(r"\d+\.\d+", lambda number: "SCORE" if 1 < float(number[0]) <= 100 else number[0], text)
+
+    flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+    return doctest.OutputChecker().check_output(without_scores(shown), without_scores(printed), flags)
+
+
+def test_only_scores_may_differ_from_the_manual():
+    assert matches("a 12.5 b\nc\n", "a 80.1 ...\n")
+    assert not any(matches(printed, "a 80.1 0.50\n") for printed in ("b 80.1 0.50", "a 80.1 0.40", "a 180.1 0.50", ""))
 
 
 def commands(code):
@@ -45,9 +65,12 @@ def examples(shipped, tmp_path, monkeypatch):
     )
 
 
-@pytest.mark.parametrize("code", blocks("sh"))
-def test_shell_examples_run(examples, code):
+@pytest.mark.parametrize(("code", "output"), blocks("sh", with_output=True))
+def test_shell_examples_print_and_write_what_the_manual_says(examples, capsys, code, output):
     assert {main(command) for command in commands(code)} == {0}
+    printed = capsys.readouterr().out
+    assert matches(printed, output), printed
+    assert all(Path(name).stat().st_size for name in re.findall(r"--(?:out|to_json) (\S+)", code))
 
 
 @pytest.mark.parametrize("code", [each for each in blocks("") if commands(each.values[0])])
@@ -55,15 +78,18 @@ def test_long_commands_parse(code):
     assert all(build_parser().parse_args(command).run for command in commands(code))
 
 
-@pytest.mark.parametrize("code", blocks("python"))
-def test_python_examples_run(examples, shipped, capsys, code):
+@pytest.mark.parametrize(("code", "output"), blocks("python", with_output=True))
+def test_python_examples_print_what_the_manual_says(examples, shipped, capsys, code, output):
     server = Server(Hosting.read()) if "Client" in code else None
     if server:
         server.use(shipped)
-    exec(code.replace("http://127.0.0.1:7860", server.launch()) if server else code, {})
+        code = code.replace("http://127.0.0.1:7860", server.launch())
+        capsys.readouterr()
+    exec(code, {})
+    printed = capsys.readouterr().out
     if server:
         server.close()
-    assert re.search(r"\d", capsys.readouterr().out)
+    assert matches(printed, output), printed
 
 
 @pytest.mark.parametrize("code", blocks("toml"))
