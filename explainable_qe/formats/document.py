@@ -108,8 +108,8 @@ class Result(NamedTuple):
 
     @property
     def unmarked_checks(self) -> list[str]:
-        """The rules' messages that are not already the reason of a mark."""
-        reasons = {mark.reason for mark in self.marks}
+        """The rules' messages that are not the reason of a mark, whether that stands or was dismissed."""
+        reasons = {mark.reason for mark in (self.review.marks if self.review else self.machine_marks)}
         return [check["message"] for check in self.record.get("checks", ()) if check["message"] not in reasons]
 
     @property

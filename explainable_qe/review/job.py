@@ -37,6 +37,7 @@ class Origin(Settings):
     kind: str
     name: str
     roles: dict[str, str]
+    encoding: str | None = None  # so that an export reads its copy of the file as the job did
 
 
 class Info(Settings):
@@ -105,7 +106,13 @@ class Job:
     def fill(self, source: Input, comparable: bool = False, blind: bool = False, notes: Sequence[str] = ()) -> None:
         """Take the rows in, whole or not at all. Those of an exported review bring their decisions along."""
         origins = [
-            Origin(file=each.path.name, kind=each.kind, name=self.with_labels(each.name), roles=each.roles)
+            Origin(
+                file=each.path.name,
+                kind=each.kind,
+                name=self.with_labels(each.name),
+                roles=each.roles,
+                encoding=each.encoding,
+            )
             for each in source.documents
         ]
         systems = {each.name: origin.name for each, origin in zip(source.documents, origins, strict=True)}
@@ -193,7 +200,7 @@ class Job:
         """`rater` is the name for the reviews that were saved without one."""
         info = self.info()
         documents = [
-            Document(self.folder / FILES / each.file, each.kind, lambda: iter(()), each.name, roles=each.roles)
+            Document(self.folder / FILES / each.file, each.kind, lambda: iter(()), each.name, each.encoding, each.roles)
             for each in info.origins
         ]
         return Export(

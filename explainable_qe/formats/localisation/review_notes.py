@@ -6,7 +6,7 @@ from enum import IntEnum
 
 from pydantic import ValidationError
 
-from explainable_qe.annotation.marks import Mark, Review
+from explainable_qe.annotation.marks import Review
 from explainable_qe.formats.document import InputRow, Result, segment_row
 from explainable_qe.formats.reviews import REVIEW
 from explainable_qe.records import Segment
@@ -46,7 +46,7 @@ class SavedReview(Settings):
     def of(cls, result: Result, source: str, exported: str) -> "SavedReview | None":
         if not result.review:
             return None
-        return cls(review=result.review, translation=segment_of(result).translation, digest=_digest(source, exported))
+        return cls(review=result.review, translation=result.texts[1], digest=_digest(source, exported))
 
     @classmethod
     def load(cls, data: str | None, source: str, translation: str) -> "SavedReview | None":
@@ -80,14 +80,8 @@ def input_row(segment: Segment, saved: SavedReview | None, **cells: str) -> Inpu
     return row
 
 
-def segment_of(result: Result) -> Segment:
-    """The readers of this package give a segment for every row, even one that then fails to be scored."""
-    assert isinstance(result.row.segment, Segment)
-    return result.row.segment
-
-
 def final_text(result: Result) -> str:
-    return segment_of(result).translation if result.post_edit is None else result.post_edit
+    return result.texts[1] if result.post_edit is None else result.post_edit
 
 
 def notes(result: Result, exported: str) -> list[str]:
@@ -97,15 +91,11 @@ def notes(result: Result, exported: str) -> list[str]:
         result: A segment's score and review.
         exported: Its translation as the file now has it.
     """
-    segment, review = segment_of(result), result.review
-    result = result._replace(record={"source": segment.source, "translation": segment.translation} | result.record)
-    reasons = {mark.reason for mark in (review.marks if review else result.machine_marks)}
-    found = [_error_note(result, mark) for mark in result.marks]
-    found += [check["message"] for check in result.record.get("checks", ()) if check["message"] not in reasons]
+    found, review = [*map(result.note, result.marks), *result.unmarked_checks], result.review
     if not review:
         return found
     if review.post_edit is not None:
-        found.append(EDITED + segment.translation)
+        found.append(EDITED + result.texts[1])
     if exported != final_text(result):
         found.append(f"The edit could not be written exactly. Check its tags. It was: {final_text(result)}")
     if review.comment:
@@ -113,9 +103,3 @@ def notes(result: Result, exported: str) -> list[str]:
     if review.score is not None:
         found.append(f"The reviewer's score: {review.score:g}")
     return found + [f"Reviewed by {review.rater}." if review.rater else DONE] * review.done
-
-
-def _error_note(result: Result, mark: Mark) -> str:
-    suggestion = "" if mark.replacement is None else f"Suggestion: {mark.replacement or 'delete it'}"
-    details = mark.reason, suggestion, mark.comment and f"Comment: {mark.comment}"
-    return " | ".join(filter(None, (result.describe(mark), *details)))

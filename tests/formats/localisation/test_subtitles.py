@@ -1,3 +1,4 @@
+import io
 import random
 
 import pytest
@@ -5,6 +6,10 @@ from exporting import export, rows, texts
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from explainable_qe.formats.document import Options
+from explainable_qe.formats.reading import read_input
+from explainable_qe.formats.registry import output_format
+from explainable_qe.review.job import Job
 from explainable_qe.utils.errors import QEError
 
 
@@ -148,6 +153,14 @@ def test_a_missing_cue_is_added_in_its_place_and_srt_is_numbered_again(write):
     cues = [(1, 2, "Eins"), (3, 4, "Zwei"), (5, 6, "Drei")]
     written = export(write("de.srt", srt(*cues[::2])), "srt", [None, "Zwei"], write("en.srt", srt(*cues)))
     assert written.decode("utf-8-sig") == srt(*cues)
+
+
+def test_a_job_exports_in_the_encoding_that_it_was_read_in(write, tmp_path):
+    job = Job.create(tmp_path / "job")
+    source, translation = (write(f"job/files/{name}", srt((1, 2, "Þú")).encode("cp861")) for name in ("a.srt", "b.srt"))
+    job.fill(read_input([translation], source, Options(encoding="cp861")), False)
+    output_format("srt").export(job.export(), out := io.BytesIO())
+    assert out.getvalue().decode("utf-8-sig") == srt((1, 2, "Þú"))
 
 
 @settings(max_examples=50, suppress_health_check=list(HealthCheck))

@@ -213,6 +213,14 @@ def test_an_edit_may_have_letters_that_the_files_encoding_lacks(write):
     assert etree.fromstring(written).findtext(".//{*}target") == "5 €"
 
 
+def test_scoring_a_reviewed_export_keeps_the_review(score, write, tmp_path):
+    review = REJECTED.model_copy(update={"post_edit": "breado"})
+    path = write("out.xlf", export(write("in.xlf", version_1(unit("bread", "zorp"))), "xliff", [review]))
+    score(path, "--out", tmp_path / "again.xlf")
+    assert review_in(rows(tmp_path / "again.xlf")[0]) == review
+    assert ">breado</target>" in (tmp_path / "again.xlf").read_text()
+
+
 def test_a_target_that_was_changed_after_the_export_is_read_anew_and_the_old_notes_stay(write):
     path = write("in.xlf", version_1(segmented(["a", "b"], f"<target>{marked('cc', 'dd')}</target>")))
     path = write("out.xlf", export(path, "xliff", [REJECTED, REJECTED]).replace(b">cc<", b">ee<"))

@@ -24,7 +24,6 @@ from explainable_qe.formats.localisation.review_notes import (
     final_text,
     notes,
     outcome_of,
-    segment_of,
 )
 from explainable_qe.records import Segment
 from explainable_qe.utils.errors import QEError
@@ -43,7 +42,7 @@ def write_po(export: Export, out: BinaryIO) -> None:
     if document.kind == KIND:
         catalogue = read_catalogue(document.path, document.encoding or catalogue_encoding(document.path))
         sources = [form.source for each in catalogue.messages for form in each.forms]
-        if sources != [segment_of(each).source for each in results]:
+        if sources != [each.texts[0] for each in results]:
             raise QEError(f"{document.path} has changed since it was read. Score it again.")
     else:
         catalogue = _new_catalogue(results)
@@ -59,9 +58,7 @@ def _annotated(message: Message, results: list[Result]) -> str:
         return message.text
     text, comments, outcomes = _OUR_COMMENT.sub("", message.text), list[str](), []
     for form, result in zip(message.forms, results, strict=True):
-        if earlier := message.saved_review(form):
-            result = result._replace(review=result.review or earlier.review)
-        final = final_text(result)
+        earlier, final = message.saved_review(form), final_text(result)
         if not earlier and message.comments(form, "review"):  # its text has changed since that review
             start = form.comment_start().replace(AUTHOR, EARLIER_AUTHOR)
             comments[:0] = [start + note for note in message.comments(form)]

@@ -31,7 +31,7 @@ def write_subtitles(export: Export, out: BinaryIO) -> None:
     edited: dict[Cue, list[str]] = {}
     added = defaultdict[int, list[list[str]]](list)  # by the index of the cue that they go before
     for result in export.results:
-        if (edit := result.post_edit) is None or edit == result.row.cells["translation"]:
+        if (edit := result.post_edit) is None or edit == result.texts[1]:
             continue
         cells, edit = result.row.cells, edit.replace("-->", "->")  # an arrow would start a new cue
         if cues := [subtitles.cues[int(number) - 1] for number in cells["cues"].split()]:

@@ -13,10 +13,9 @@ from explainable_qe.annotation.marks import Mark
 from explainable_qe.formats.document import Result
 from explainable_qe.formats.localisation.inline_tags import TAG
 from explainable_qe.formats.localisation.offsets import borders_after_edit
-from explainable_qe.formats.localisation.review_notes import segment_of
 from explainable_qe.formats.localisation.xliff.units import UnitSegment, is_version_1
 from explainable_qe.formats.localisation.xml_files import Element
-from explainable_qe.records import Offsets
+from explainable_qe.records import Offsets, Segment
 from explainable_qe.utils.errors import QEError
 
 _BOUNDARY = "\0"  # between two segments of a unit; XML has no such character
@@ -31,8 +30,8 @@ def upgrade_results(path: Path, units: dict[Element, list[UnitSegment]], results
     for unit, segments in units.items():
         for group in filter(None, [segments] if is_version_1(unit) else [[each] for each in segments]):
             line, letters = group[0].holder.sourceline, _letters("".join(each.tags.source for each in group))
-            rows = (each for each in remaining if segment_of(each).line == line)
-            if not (result := next((each for each in rows if letters <= _letters(segment_of(each).source)), None)):
+            rows = (each for each in remaining if each.row.segment.line == line)
+            if not (result := next((each for each in rows if letters <= _letters(each.texts[0])), None)):
                 raise QEError(f"{path} has changed since it was read, at line {line}. Score it again.")
             upgraded += _split(result, group)
     return upgraded
@@ -43,7 +42,8 @@ def _letters(text: str) -> set[str]:
 
 
 def _split(result: Result, segments: list[UnitSegment]) -> Iterator[Result]:
-    old, review = segment_of(result), result.review
+    old, review = result.row.segment, result.review
+    assert isinstance(old, Segment)  # XLIFF has no row that cannot be read
     sources, translations = ([getattr(each.tags, side) for each in segments] for side in ("source", "translation"))
     marks: list[list[Mark]] = [[] for _ in segments]
     for mark in review.marks if review else result.machine_marks:

@@ -8,13 +8,14 @@ from lxml import etree
 
 from explainable_qe.formats.document import Export, Result
 from explainable_qe.formats.localisation.inline_tags import TAG
-from explainable_qe.formats.localisation.review_notes import SavedReview, final_text, notes, outcome_of, segment_of
+from explainable_qe.formats.localisation.review_notes import SavedReview, final_text, notes, outcome_of
 from explainable_qe.formats.localisation.xliff import annotations
 from explainable_qe.formats.localisation.xliff.saved_reviews import note_prefix, saved_reviews
 from explainable_qe.formats.localisation.xliff.states import update_states
 from explainable_qe.formats.localisation.xliff.units import UNITS, UnitSegment, is_version_1, segments_of, translatable
 from explainable_qe.formats.localisation.xliff.untagged_jobs import upgrade_results
 from explainable_qe.formats.localisation.xml_files import Element, parse
+from explainable_qe.records import Segment
 from explainable_qe.text.languages import UNKNOWN, base_code, detect
 
 _ITS = "http://www.w3.org/2005/11/its"
@@ -50,7 +51,7 @@ def _were_read_from(units: dict[Element, list[UnitSegment]], results: list[Resul
     for unit, segments in units.items():
         reviews, _ = saved_reviews(unit, segments)
         texts += [(each.tags.source, reviews.get(each, each.tags).translation) for each in segments]
-    return texts == [(segment.source, segment.translation) for segment in map(segment_of, results)]
+    return texts == [result.texts for result in results]
 
 
 def _write_unit(unit: Element, results: dict[UnitSegment, Result]) -> None:
@@ -60,8 +61,7 @@ def _write_unit(unit: Element, results: dict[UnitSegment, Result]) -> None:
     annotations.remove_ours(unit)
     outcomes, edited, scores = {}, set[UnitSegment](), []
     for segment, result in results.items():
-        if earlier := reviews.get(segment):
-            result = result._replace(review=result.review or earlier.review)
+        earlier = reviews.get(segment)
         if final_text(result) != (earlier.final_text if earlier else segment.tags.translation):
             segment.write(final_text(result))
             edited.add(segment)
@@ -93,7 +93,7 @@ def _declare_its(tree: Element) -> None:
 
 def _set_target_language(root: Element, version_1: bool, results: list[Result]) -> None:
     """The one that the user named. XLIFF 2 requires one as soon as there is a target, so there it may be detected."""
-    named = {segment_of(result).target_language for result in results}
+    named = {result.row.segment.target_language for result in results if isinstance(result.row.segment, Segment)}
     language = (named.pop() or "").replace("_", "-") if len(named) == 1 else ""
     if not language and not version_1 and root.find(".//{*}target") is not None:
         language = detect(TAG.sub(" ", " ".join(map(final_text, results))))
