@@ -96,7 +96,9 @@ def plain_mean(estimates: list[Estimate]) -> Estimate:
     assert tagger.major
 
     def mean(level: int) -> Floats:
-        scale, columns = logit(tagger.errors[level]), [logit(each.errors[level]) for each in estimates]
+        scale = logit(tagger.errors[level])
+        # Most of LIME's values are exactly 0, which has no logit.
+        columns = [each.errors[level] if each.explainer == "lime" else logit(each.errors[level]) for each in estimates]
         standard = np.mean([(values - values.mean()) / (values.std() + 1e-9) for values in columns], axis=0)
         return sigmoid(scale.mean() + scale.std() * standard)
 

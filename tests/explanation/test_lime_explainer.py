@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 import explainable_qe as qe
+from explainable_qe.components.ensemble import plain_mean
 from explainable_qe.explanation.lime.explainer import LimeExplainer
-from explainable_qe.records import Pair
+from explainable_qe.records import Estimate, Levels, Pair
 from explainable_qe.text.words import split_words
 
 PAIR = "apple bread cloud drum eagle", "appleo breado zorp drumo eagleo"
@@ -67,3 +68,12 @@ def test_a_word_has_the_same_value_by_every_path(tiny, umd2021, source, translat
     text = assessment.pair.translation
     assert text.tokens[values.words.argmax()] == "zorp"
     assert not any(value for word, value in enumerate(values.words) if text.is_markup(word))
+
+
+def test_in_the_plain_mean_a_negligible_gain_does_not_reorder_the_words():
+    def estimate(*words):
+        return Levels(np.array(words), np.full(len(words) + 1, 0.1), np.array([0.1]))
+
+    tagger = estimate(0.9, 0.02, 0.01, 0.001)
+    lime = Estimate(50, estimate(0.8, 0, 0.001, 0), explainer="lime")
+    assert plain_mean([lime, Estimate(50, tagger, tagger)]).errors.words.argsort().tolist() == [3, 2, 1, 0]
