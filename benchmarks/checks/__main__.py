@@ -9,6 +9,7 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.checks.faults import FAULTS, Fault
+from benchmarks.checks.terms import report_terms
 from benchmarks.tools import print_row
 from explainable_qe.checks import run_checks
 from explainable_qe.corpora.parallel import django, tatoeba, tico19
@@ -89,6 +90,7 @@ def main() -> None:
     passed = report_false_alarms(corpora, options.verbose)
     report_time(corpora)
     report_faults(passed, options.faults, options.verbose)
+    report_terms(django.read_segments(options.data, "train"), corpora["Django"])
 
 
 if __name__ == "__main__":

@@ -60,6 +60,7 @@ def has_term(text: str, term: str, language: str) -> bool:
     if _HAS_UNSPACED.search(term):
         return "".join(bare(_VERB_ENDING.sub("", term)).split()) in "".join(bare(text).split())
     words, parts = {bare(word) for word, _ in words_of(text)}, [bare(part) for part, _ in words_of(term)]
+    parts = [part.removeprefix("ال") or part for part in parts]  # Arabic's article gives way to a possessive
     content = [
         part for part in parts if len(part) > _LONGEST_ENDING or len(parts) <= 2
     ] or parts  # "de" may become "du"
