@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 SOURCE, TRANSLATION = "apple bread cloud", "appleo breado cloudo"
 
@@ -24,3 +26,19 @@ def test_markup_alone_is_left_to_the_rules(tiny):
     assert tiny.assess("<br/>%s: %d", "<br/>%s : %d", lime=True, fix=True).score == 100
     assert tiny.assess("<br/>%s: %d", "<br/>%s").score < 100
     assert tiny.assess("<br/>%s: %d", "").score == tiny.assess("<b>apple</b>", "<b></b>").score == 0
+
+
+PARTS = [
+    *("<b>", "</b>", "%s", "{n}", "#", "**", "&amp;", '<img alt="drum">', "{n, plural, one {", "} other {", "}}", "}"),
+    *("apple ", "appleo ", ". ", "10 miles ", "16 km ", "2 h 30 "),
+]
+MARKED_UP = st.lists(st.sampled_from(PARTS), min_size=1, max_size=14).map("".join)
+
+
+@settings(derandomize=True, max_examples=80, deadline=None)
+@given(MARKED_UP, MARKED_UP, st.booleans())
+def test_any_markup_gives_a_value_for_every_word(tiny, source, translation, explained):
+    assessment = tiny.assess(source, translation, source_language="en", lime=explained, fix=explained)
+    assert [len(level) for level in assessment.verdict.errors] == list(assessment.pair.sizes)
+    assert 0 <= assessment.score <= 100
+    assert assessment.chunks[-1].translation[1] == len(assessment.pair.translation)

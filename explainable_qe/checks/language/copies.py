@@ -71,4 +71,4 @@ def _are_ordinary(words: list[str], language: str) -> Bools:
 
 def _lead(words: list[str], home: str, abroad: str) -> Floats:
     """How much commoner each word is in one language than in another, in Zipf frequency."""
-    return np.subtract(zipf_frequencies(words, home), zipf_frequencies(words, abroad).clip(UNLISTED))
+    return np.asarray(zipf_frequencies(words, home) - zipf_frequencies(words, abroad).clip(UNLISTED))
