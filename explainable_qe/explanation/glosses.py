@@ -79,9 +79,12 @@ class Glosser:
 
 
 def query_for(pair: Pair, error: MarkedError, language: str) -> Query | None:
-    """What to look up for an error, if it is a short mistranslation that a model found."""
+    """What to look up for an error, if it is a short, major mistranslation that a model found.
+
+    A minor one is mostly a near synonym, whose gloss would cost time and say little.
+    """
     here, there = error.translation, error.source
-    if error.check or error.category != MISTRANSLATION or not (here and there):
+    if error.check or (error.severity, error.category) != ("major", MISTRANSLATION) or not (here and there):
         return None
     if max(len(here.places), len(there.places)) > _LONGEST:
         return None
