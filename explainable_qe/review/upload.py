@@ -119,8 +119,8 @@ def preview(job: Job, choices: Choices, limits: Limits) -> dict[str, Any]:
             )
         if choices.compare:
             source.check_comparable()
-    except UndecidedError as question:
-        return found | {"question": str(question)}
+    except UndecidedError as undecided:
+        return found | {"question": str(undecided)}
     except QEError as error:
         found |= {name: getattr(error, name) for name in ("columns", "sheets") if hasattr(error, name)}
         if isinstance(error, ColumnError) and (question := _column_question(error.columns, choices.options)):

@@ -2,20 +2,20 @@
 
 EXAMPLES = {
     "Mistranslation": (
-        "The museum is closed on Mondays, but the garden stays open until sunset.",
-        "Das Museum ist montags geschlossen, aber die Küche bleibt bis Sonnenaufgang geöffnet.",
+        "The museum is closed on Mondays, but the garden stays open all week.",
+        "Das Museum ist montags geschlossen, aber die Küche bleibt die ganze Woche geöffnet.",
     ),
     "Omission": (
         "Store the medicine in a cool, dry place and keep it away from children.",
         "Conservez le médicament dans un endroit frais et sec.",
     ),
     "Addition": (
-        "El tren a Sevilla sale del andén cuatro.",
-        "The train to Seville leaves from platform four with free drinks for all passengers.",
+        "El tren a Sevilla sale a las ocho.",
+        "The train to Seville leaves at eight with free drinks for all passengers.",
     ),
     "Wrong number": (
-        "Podul a fost construit în 1895 și are o lungime de 750 de metri.",
-        "The bridge was built in 1895 and is 570 metres long.",
+        "Podul a fost construit în 1895.",
+        "The bridge was built in 1985.",
     ),
     "Clean": (
         "The city will open two new schools next year.",
