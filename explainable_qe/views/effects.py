@@ -5,7 +5,7 @@ from html import escape
 from typing import NamedTuple
 
 from explainable_qe.records import Offsets
-from explainable_qe.views.text import element, heat
+from explainable_qe.views.text import direction, element, heat
 
 _TEXT = "margin: 0.3em 0; font-size: 1.2em; line-height: 1.7; white-space: pre-wrap; text-align: start"
 _NOTE = "margin: 0.3em 0; opacity: 0.75"
@@ -43,4 +43,4 @@ def _side_html(side: SideEffects, largest: float) -> str:
         done = end
     # Notebooks would set the text between two dollar signs as mathematics.
     content = "".join(parts) + escape(side.text[done:])
-    return element("p", content, style=_TEXT, dir="auto", class_="tex2jax_ignore mathjax_ignore")
+    return element("p", content, style=_TEXT, dir=direction(side.text), class_="tex2jax_ignore mathjax_ignore")

@@ -28,7 +28,7 @@ class LimeExplainer:
     def explain(self, pair: Pair) -> Iterator[Step]:
         """The translation and then the source. A word's value is 0 until it has been replaced."""
         [original] = self.score([pair])
-        values = [np.zeros(len(text)) for text in pair]
+        values: list[Floats] = [np.zeros(len(text)) for text in pair]
         for finished, side in enumerate((TRANSLATION, SOURCE)):
             candidates = self.replacer.candidates(pair, side)
             for estimate in estimate_effects(self.score, pair, original, side, candidates, _SAMPLES_A_STEP):
@@ -39,4 +39,4 @@ class LimeExplainer:
 def to_values(effects: Floats) -> Floats:
     """From points gained to a value: 0 for no gain, one half for ten points, and towards 1 for more."""
     gains = effects.clip(min=0)
-    return gains / (gains + _EVEN_ODDS_POINTS)
+    return np.asarray(gains / (gains + _EVEN_ODDS_POINTS))
