@@ -38,7 +38,7 @@ def test_any_text_gives_a_whole_record_that_can_be_shown(tiny, source, translati
     check_record(assessment.to_dict())
     page = verdict_html(assessment) + components_html(assessment)
     assert page.count("<span") == page.count("</span>")
-    assert len(matrix_figure(assessment).data[0].z[0]) == 2 * len(assessment.pair.translation) + 1
+    assert len(matrix_figure(assessment)["data"][0]["z"][0]) == 2 * len(assessment.pair.translation) + 1
 
 
 def test_the_record_has_the_documented_fields(tiny):

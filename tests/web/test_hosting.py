@@ -53,8 +53,8 @@ def test_hosted_mode_turns_itself_on(monkeypatch, host, variables, hosted):
 def test_a_visitor_reaches_no_job_without_its_link_and_no_local_one_at_all(serve, tmp_path):
     (local, _), (public, _) = serve(hosted=False), serve()
     own, theirs = start_job(client(local), ROWS), start_job(client(public), ROWS, "../../../evil")
-    assert [job["id"] for job in httpx.get(f"{local}qe/jobs").json()["jobs"]] == [own]
-    assert httpx.get(f"{public}qe/jobs").json()["jobs"] == []
+    assert [job["id"] for job in httpx.get(f"{local}qe/jobs").json()] == [own]
+    assert httpx.get(f"{public}qe/jobs").json() == []
     for name in (own, f"..%2Fjobs%2F{own}", theirs[:-1]):
         assert client(public).post(f"/{name}/status", json={}).status_code in (404, 405)
     [upload] = (tmp_path / "hosted-jobs" / theirs / "files").iterdir()
