@@ -13,6 +13,10 @@ _CONTENT_LENGTH = 4  # shorter words are mostly articles and the like, which oft
 _NEARLY_AS_LIKELY = 0.6
 
 
+def is_content(word: str) -> bool:
+    return weighted_length(word) >= _CONTENT_LENGTH
+
+
 class Links:
     """A word alignment, read from either side."""
 
@@ -47,7 +51,7 @@ class Links:
     def likeliest_counterpart(self, words: Sequence[int], errors: Floats, taken: Container[int]) -> list[int]:
         """Of the unlinked words near by, the one most likely to be mistranslated, and neighbours that are nearly so."""
         tokens, near = self.pair.source.tokens, {word for word in self.unlinked_near(words) if word not in taken}
-        content = [word for word in sorted(near) if weighted_length(tokens[word]) >= _CONTENT_LENGTH]
+        content = [word for word in sorted(near) if is_content(tokens[word])]
         if not content:
             return []
         best = max(content, key=lambda word: errors[word])

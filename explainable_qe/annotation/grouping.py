@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from explainable_qe.annotation.counterparts import REACH, Links
+from explainable_qe.annotation.counterparts import REACH, Links, is_content
 from explainable_qe.annotation.spans import consecutive
 from explainable_qe.records import Bools, Check, Floats, Levels, Severity
 
@@ -124,11 +124,16 @@ class _Grouping:
                 self._give(Group(), "gaps", [gap])
 
     def guess_counterparts(self) -> None:
+        """For wrong words that are linked to nothing, or only to an article or the like."""
+        tokens, errors = self.pair.source.tokens, self.errors.source
         for group in self.groups:
-            if group.marked.words and not (group.counterpart or group.check):
-                words = sorted(group.marked.words)
-                group.counterpart = self.links.likeliest_counterpart(words, self.errors.source, self.owners.source)
-                self._claim(group, group.counterpart)
+            if group.check or group.marked.source or any(is_content(tokens[word]) for word in group.counterpart):
+                continue
+            words = sorted(group.marked.words)
+            guess = self.links.likeliest_counterpart(words, errors, self.owners.source) if words else []
+            if guess and errors[guess].max() >= errors[group.counterpart].max(initial=0):
+                group.counterpart = guess
+                self._claim(group, guess)
 
     def _nearest(self, gap: int) -> Group | None:
         """The error whose marked words or gap lie nearest to a gap, if any is within reach."""

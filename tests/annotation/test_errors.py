@@ -130,10 +130,11 @@ def test_no_place_belongs_to_two_errors_and_something_marked_is_always_shown(err
     assert found or not any(level.any() for level in errors)
 
 
-def test_an_unlinked_wrong_word_gets_the_likeliest_source_word_beside_its_neighbours_counterpart():
+@pytest.mark.parametrize("link", [(2, 0), (2, 1)])
+def test_a_wrong_word_with_no_link_or_one_to_an_article_gets_the_likeliest_source_word_near_by(link):
     pair = Pair(split_words("stir in the flour gently"), split_words("den Hammer sanft unterrühren"))
     errors = values(words=(0, 0.9, 0, 0), source=(0, 0, 0, 0.3, 0))
-    [error] = errors_of(errors, links=[(0, 3), (1, 3), (2, 0), (4, 2)], pair=pair)
+    [error] = errors_of(errors, links=[(0, 3), (1, 3), link, (4, 2)], pair=pair)
     assert (error.category, text(error.source, pair)) == (records.MISTRANSLATION, "flour")
 
 

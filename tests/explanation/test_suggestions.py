@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from explainable_qe import records
@@ -17,6 +18,12 @@ def suggested(tiny, assessment, *rewrites):
 
 def with_error(assessment, place, category, source=None):
     return replace(assessment, errors=(MarkedError((place,), place, source, "major", 1, category, "Wrong."),))
+
+
+def with_learned_categories(assessment, words, category):
+    learned = np.ones((len(assessment.pair.translation), len(records.WORD_CATEGORIES)))
+    assessment = replace(assessment, verdict=replace(assessment.verdict, categories=learned))
+    return with_error(assessment, Location.of_words(assessment.pair, "translation", words), category)
 
 
 def test_the_first_rewrite_that_leaves_no_error_is_the_fix(tiny):
@@ -55,7 +62,7 @@ def test_a_caret_moves_to_where_the_missing_word_fits(tiny):
 )
 def test_only_additions_and_repeats_are_deleted(tiny, translation, category, is_deleted):
     assessment = tiny.assess(SOURCE, translation)
-    assessment = with_error(assessment, Location.of_words(assessment.pair, "translation", range(1, 2)), category)
+    assessment = with_learned_categories(assessment, range(1, 2), category)
     rewrites = tiny.fixer.rewrites(assessment, assessment.errors[0], assessment.chunks[0], False)
     assert any(not change.text for rewrite in rewrites for change in rewrite) == is_deleted
 
@@ -64,3 +71,12 @@ def test_a_rule_that_knows_the_right_text_supplies_it(tiny):
     assessment = tiny.assess(f"{SOURCE} 40", f"{RIGHT} 90")
     [error] = [error for error in assessment.errors if error.check]
     assert tiny.fixer.rewrites(assessment, error, assessment.chunks[0], False) == [(Change(27, 29, "40"),)]
+
+
+def test_a_deletion_passes_its_capital_on_and_needs_a_major_error_and_a_learned_category(tiny):
+    assessment = with_learned_categories(tiny.assess(SOURCE, f"Zorp {RIGHT}"), range(1), records.ADDITION)
+    [error], [chunk] = assessment.errors, assessment.chunks
+    assert tiny.fixer.rewrites(assessment, error, chunk, False) == [(Change(0, 6, "A"),)]
+    assert tiny.fixer.rewrites(assessment, replace(error, severity="minor"), chunk, False) == []
+    unlearned = replace(assessment, verdict=replace(assessment.verdict, categories=None))
+    assert tiny.fixer.rewrites(unlearned, error, chunk, False) == []

@@ -3,15 +3,24 @@
 import math
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel
-
 from explainable_qe.explanation.dictionary.lookup import Dictionary
 from explainable_qe.explanation.fixing.candidates import CandidateFinder
 from explainable_qe.explanation.fixing.language_model import LanguageModel
 from explainable_qe.explanation.fixing.ranking import probabilities
 from explainable_qe.explanation.fixing.relatives import relatives_in
 from explainable_qe.explanation.fixing.slots import Slot, slots_of
-from explainable_qe.records import ADDITION, GRAMMAR, Assessment, Chunk, Location, MarkedError, Offsets, Pair
+from explainable_qe.records import (
+    ADDITION,
+    GRAMMAR,
+    SPELLING,
+    Assessment,
+    Chunk,
+    Location,
+    MarkedError,
+    Offsets,
+    Pair,
+    Text,
+)
 from explainable_qe.text.frequencies import list_name
 from explainable_qe.text.rewriting import fit_in
 from explainable_qe.text.words import is_lexical, splice, split_words
@@ -19,7 +28,7 @@ from explainable_qe.text.words import is_lexical, splice, split_words
 _LONGEST_PLACE = 5  # words: one new word will not mend more
 _TRIED = 2
 _SURE = 0.35  # chosen on dev, where three such words in four are the correction itself
-_ARTICLE_RANK, _ARTICLE_LIKENESS, _ARTICLE_GAIN = 150, 0.3, 3.0  # the gain is in log probability
+_ARTICLE_RANK, _LONGEST_ARTICLE, _ARTICLE_GAIN = 150, 5, 3.0  # the gain is in log probability
 
 
 class Change(NamedTuple):
@@ -60,8 +69,14 @@ class Fixer:
             ]
             if known:
                 return [tuple(sorted(known))]
-        elif (error.category == ADDITION and not error.source) or _is_repeat(assessment.pair, place):
+        elif _is_repeat(assessment.pair, place):
             return [(change(place.offsets, ""),)]
+        elif error.severity == "minor" and error.category not in (GRAMMAR, SPELLING):
+            return []  # these are often free translations, which a fix would only make literal
+        elif error.category == ADDITION:
+            # A wrong word often has no counterpart either, so only a trained model's word for it will do.
+            is_sure = assessment.verdict.categories is not None and not error.source
+            return [(_deletion(text, place, tokenized),)] if is_sure else []
         if len(place.places) > _LONGEST_PLACE:
             return []
 
@@ -101,9 +116,24 @@ class Fixer:
             for each in others
             if each.rank <= _ARTICLE_RANK
             and each.fluency >= old.fluency + _ARTICLE_GAIN
-            and Indel.normalized_similarity(each.text, old.text) >= _ARTICLE_LIKENESS
+            and _are_forms_of_an_article(old.text, each.text)
         ]
         return [(before.words, max(better)[1])] if better else []
+
+
+def _deletion(text: Text, place: Location, tokenized: bool) -> Change:
+    """If it takes the text's first word, the next one gets its capital."""
+    change = Change(*fit_in(text.raw, place.start, place.end, "", tokenized))
+    following = text.raw[change.end : change.end + 1]
+    if not place.places.start and text.raw[place.start].isupper() and following.islower():
+        return Change(change.start, change.end + 1, following.upper())
+    return change
+
+
+def _are_forms_of_an_article(old: str, new: str) -> bool:
+    """Such as den and das, or el and la."""
+    longest = max(len(old), len(new))
+    return longest <= 2 or (longest <= _LONGEST_ARTICLE and old[0] == new[0])
 
 
 def _is_repeat(pair: Pair, place: Location) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from explainable_qe.explanation.fixing.fixer import Change, Rewrite
-from explainable_qe.records import OMISSION, Assessment, Chunk, Edit, Fix, Location, MarkedError
+from explainable_qe.records import ADDITION, OMISSION, Assessment, Chunk, Edit, Fix, Location, MarkedError
 from explainable_qe.text.rewriting import apply_edits
 
 Propose = Callable[[Assessment, MarkedError, Chunk, bool], list[Rewrite]]
@@ -110,6 +110,8 @@ def _with_replacements(assessment: Assessment, error: MarkedError, rewrite: Rewr
     for place in dict.fromkeys((*error.marked, error.translation)):
         if place and place.side == "translation":
             inside = [each for each in rewrite if each.start <= place.end and each.end >= place.start]
-            if inside:
+            if error.category == ADDITION and not error.check and inside:
+                replacements.append((place, ""))  # without the capital that the next word may have gained
+            elif inside:
                 replacements.append((place, _applied(pair.translation.raw, place.start, place.end, inside)))
     return replace(error, replacements=tuple(replacements))
