@@ -28,7 +28,7 @@ from explainable_qe.records import Offsets, Pair
 from explainable_qe.text.chunks import cut
 from explainable_qe.text.edits import word_edits
 from explainable_qe.text.words import split_words
-from explainable_qe.training.corruptions.groups import Bitext, choose_seeds, mixed_groups, published_groups
+from explainable_qe.training.corruptions.groups import Bitext, choose_seeds, fluency_groups, mixed_groups, published_groups
 from explainable_qe.training.distillation import with_anchors, with_teacher
 from explainable_qe.training.recipe import SOUND, DataSettings, Helpers, Recipe
 from explainable_qe.training.translation.translators import Translator
@@ -178,6 +178,8 @@ class Sources:
             ]
         fitting = [each for each in bitext if self.proposer.encoder.fits(each[0])]
         seeds = choose_seeds(fitting, self.aligner, settings.closest, rng)
+        if settings.corruptions == "fluency":
+            return fluency_groups(seeds, rng, settings.variants)
         if settings.corruptions == "published":
             return published_groups(seeds, self.proposer, self.english, rng)
         english = self.english if settings.corruptions == "both" else None

@@ -30,7 +30,7 @@ class DataSettings(Settings):
     pairs: tuple[str, ...] | None = None
     path: Path | None = None
     dev_path: Path | None = None
-    corruptions: Literal["ours", "published", "both"] = "ours"
+    corruptions: Literal["ours", "published", "both", "fluency"] = "ours"
     closest: float = Field(default=1.0, gt=0, le=1)
     variants: Literal[1, 2] = 2
     repeats: PositiveInt = 1

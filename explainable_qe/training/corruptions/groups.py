@@ -14,7 +14,7 @@ from explainable_qe.modeling.encoders.base import Encoder
 from explainable_qe.modeling.proposer import Proposer
 from explainable_qe.records import Offsets, Pair
 from explainable_qe.training.corruptions.change import Change, Seed, apply
-from explainable_qe.training.corruptions.kinds import PHRASE_KINDS, WORD_KINDS, Corrupter
+from explainable_qe.training.corruptions.kinds import FLUENCY_KINDS, PHRASE_KINDS, WORD_KINDS, Corrupter
 from explainable_qe.training.corruptions.parsed import ParsedCorrupter
 from explainable_qe.training.corruptions.substitution import substitutions
 
@@ -65,6 +65,14 @@ def published_groups(seeds: list[Seed], proposer: Proposer, english: "English", 
             seeds, parsed.lexical_substitutions(seeds, _UP_OR_DOWN, proposer, "minor"), strict=True
         )
     ]
+    return [group for group in groups if len(group) > 1]
+
+
+def fluency_groups(seeds: list[Seed], rng: random.Random, variants: int) -> list[Group]:
+    """Errors of grammar, formality and spelling, which show in the translation alone."""
+    corrupter = Corrupter(seeds, rng)
+    kinds = Kinds({partial(kind, corrupter): weight for kind, weight in FLUENCY_KINDS.items()})
+    groups = ([seed.example(), *(each for _ in range(variants) for each in _damage(seed, kinds, 1, rng))] for seed in seeds)
     return [group for group in groups if len(group) > 1]
 
 

@@ -3,7 +3,10 @@
 import random
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
+
+import wordfreq
 
 from explainable_qe.records import GRAMMAR, MISTRANSLATION, SPELLING, UNTRANSLATED, Text
 from explainable_qe.text.words import is_cjk, is_lexical
@@ -35,6 +38,8 @@ _ADDRESSING = {
     "nl": "jij u, jouw uw",
     "ru": "ты вы, тебе вам, тебя вас, твой ваш, твоя ваша, твои ваши",
 }
+_INFLECTING = ("cs", "de", "es", "fr", "it", "nl", "pl", "pt", "ro", "ru", "sv", "tr", "uk")
+_COMMON_WORDS, _SHORTEST_STEM = 40_000, 5
 _AUXILIARIES = (
     "is", "are", "was", "were", "has", "have", "had", "does", "did",
     "will", "would", "can", "could", "should", "must", "may", "might",
@@ -47,6 +52,17 @@ def _read_contrasts() -> dict[str, list[str]]:
         for word in line.split():
             contrasts[word.lower()] += [other for other in line.split() if other != word]
     return contrasts
+
+
+@cache
+def _forms_by_stem(language: str) -> dict[str, list[str]]:
+    """A language's common words, commonest first, under what is left of them without one or two last letters."""
+    forms = defaultdict(list)
+    for word in wordfreq.top_n_list(language, _COMMON_WORDS) if language in _INFLECTING else ():
+        for stem in (word[:-1], word[:-2]):
+            if len(stem) >= _SHORTEST_STEM and word.isalpha():
+                forms[stem].append(word)
+    return forms
 
 
 def content_words(seed: Seed, side: int) -> list[int]:
@@ -205,6 +221,19 @@ class Corrupter:
         change = self._swap(seed, TRANSLATION, content_words(seed, TRANSLATION), forms)
         return change and change._replace(severity="minor", category=GRAMMAR)
 
+    def inflection(self, seed: Seed) -> Change | None:
+        """Another ending that the language has for the same stem."""
+        endings, tokens = _forms_by_stem(seed.languages[TRANSLATION]), seed.pair.translation.tokens
+
+        def forms(word: str) -> list[str]:
+            found = [form for stem in (word[:-1], word[:-2], word) for form in endings.get(stem.lower(), ())[:4]]
+            return [word[0] + form[1:] for form in found if form != word.lower()]
+
+        names = names_in(seed, TRANSLATION)
+        words = [index for index, word in enumerate(tokens) if index not in names and forms(word)]
+        change = self._swap(seed, TRANSLATION, words, forms)
+        return change and change._replace(severity="minor", category=GRAMMAR)
+
     def function_word(self, seed: Seed) -> Change | None:
         """An article, auxiliary or preposition that no longer agrees with the words around it."""
         return self._exchange(seed, _AGREEING, least=1)
@@ -291,6 +320,12 @@ WORD_KINDS: dict[Kind, float] = {
     Corrupter.typo: 1,
     Corrupter.word_order: 0.5,
     Corrupter.repeat: 0.3,
+}
+FLUENCY_KINDS: dict[Kind, float] = {
+    Corrupter.inflection: 5,
+    Corrupter.formality: 6,
+    Corrupter.function_word: 2,
+    Corrupter.typo: 1,
 }
 PHRASE_KINDS: dict[Kind, float] = {
     Corrupter.phrase_replacement: 2,
