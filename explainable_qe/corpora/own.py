@@ -101,7 +101,7 @@ def _with_marks(example: Example, review: Review) -> Example:
     marks = [mark for mark in review.marks if mark.state in ("accepted", "added")]
     errors, major = Levels(*(np.nan_to_num(level) for level in example.errors)), constant_labels(pair, 0)
     for mark in marks:
-        for labels in (errors, major) if mark.severity == "major" else (errors,):
+        for labels in (errors, major) if mark.is_major else (errors,):
             labels.source[pair.source.overlapping(*mark.source or (0, 0))] = 1
             if mark.translation and mark.is_omission:
                 labels.gaps[pair.translation.overlapping(*mark.translation).start] = 1
