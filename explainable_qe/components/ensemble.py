@@ -136,8 +136,9 @@ def place_signals(outputs: ModelOutputs) -> Levels[Signals]:
 
 
 def sentence_signals(outputs: ModelOutputs, errors: Levels[Floats], major: Levels[Floats]) -> Signals:
-    """Each signal rises with quality. The last two keep the score in step with the marks."""
+    """Each signal rises with quality. The last three keep the score in step with the marks."""
     signals = {name: logit(estimate.score / 100) for name, estimate in outputs.estimates.items()}
     signals["sound words"] = -logit(errors.words.mean())
+    signals["no error"] = 1 - np.concatenate(errors).max()
     signals["no major error"] = 1 - np.concatenate(major).max()
     return signals

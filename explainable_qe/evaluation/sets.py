@@ -16,7 +16,7 @@ from explainable_qe.text.words import split_words
 
 Parts = dict[str, list[Any]]
 Sets = dict[str, Parts]
-_MOST_ROWS = {"bio-mqm": 200, "wmt24": 300}  # of each part: these corpora are large, and their rows long
+_MOST_ROWS = {"bio-mqm": 150, "wmt24": 200}  # of each part: these corpora are large, and their rows long
 _CATASTROPHIC_ROWS = 300
 
 

@@ -10,16 +10,21 @@ from itertools import pairwise
 import numpy as np
 
 from explainable_qe.records import ADDITION, WORD_CATEGORIES, Chunk, Estimate, Floats, Levels, Pair, Text
-from explainable_qe.text.sentences import pair_sentences
+from explainable_qe.text.sentences import count_sentences, pair_sentences
 
-_WHOLE_WORDS = 40  # a pair with no more words than this on each side is read whole
+_WHOLE_WORDS = 40  # a pair with no more words than this on each side is read whole,
+_WHOLE_SENTENCES = 2  # unless each side has more sentences than this
 _JOINED_WORDS = 100
+_PARAGRAPH, _LENGTH_DOUBT = 6, 1.5  # among this many chunks, an error at even odds counts half
+_MOST_LOST = 0.5  # the share of a text's score that one chunk can take
 
 
 def cut(pair: Pair, embed: Callable[[list[Text]], Floats], fits: Callable[[Pair], bool]) -> list[Chunk]:
     """Chunks that cover both sides in order. `embed` gives each text a vector; those of joined texts must add up."""
     chunks = [Chunk((0, len(pair.source)), (0, len(pair.translation)))]
-    if max(map(len, pair)) > _WHOLE_WORDS and min(map(len, pair)) > 0:
+    if all(pair) and (
+        max(map(len, pair)) > _WHOLE_WORDS or all(count_sentences(text) > _WHOLE_SENTENCES for text in pair)
+    ):
         path = pair_sentences(pair, embed)
         chunks = _absorb_orphans([Chunk((i, k), (j, m)) for (i, j), (k, m) in pairwise(path)])
     return [part for chunk in chunks for part in _halve(chunk, pair, fits)]
@@ -73,15 +78,26 @@ def _join_categories(estimates: Sequence[Estimate]) -> Floats | None:
     )
 
 
+def _join_scores(estimates: Sequence[Estimate]) -> float:
+    """The chunks' mean, weighted by their words, and then lowered towards each chunk that has a major error.
+
+    A long text has more places for a false alarm, so the longer it is, the surer an error must be to count in full.
+    """
+    scores = np.array([each.score for each in estimates])
+    mean = float(np.average(scores, weights=[len(each.errors.words) + len(each.errors.source) for each in estimates]))
+    worst = np.array([np.concatenate(each.major).max() if each.major else 0 for each in estimates])
+    odds = worst / (1 - worst + 1e-6) * (_PARAGRAPH / len(estimates)) ** _LENGTH_DOUBT
+    lost = (1 - scores / (mean or 1)).clip(0, _MOST_LOST)
+    return mean * float(np.prod(1 - lost * odds**2 / (1 + odds**2)))
+
+
 def join(estimates: Sequence[Estimate]) -> Estimate:
-    """The score is the chunks' mean, weighted by their words, so length alone does not move it."""
     if len(estimates) == 1:
         return estimates[0]
-    weights = [len(each.errors.words) + len(each.errors.source) for each in estimates]
     majors = [each.major for each in estimates if each.major]
     return replace(
         estimates[0],
-        score=float(np.average([each.score for each in estimates], weights=weights)),
+        score=_join_scores(estimates),
         errors=join_levels([each.errors for each in estimates]),
         major=join_levels(majors) if len(majors) == len(estimates) else None,
         categories=_join_categories(estimates),

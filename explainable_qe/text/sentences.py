@@ -38,6 +38,10 @@ def pair_sentences(pair: Pair, embed: Callable[[list[Text]], Floats]) -> list[Of
     return [(bounds[0][i], bounds[1][j]) for i, j in _best_path(_costs(units, embed, beads, ratio), *map(len, units))]
 
 
+def count_sentences(text: Text) -> int:
+    return len(_sentence_bounds(text)) - 1
+
+
 def _space_before(text: Text, word: int) -> str:
     return text.raw[text.words[word - 1][1] : text.words[word][0]]
 

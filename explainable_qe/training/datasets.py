@@ -28,7 +28,13 @@ from explainable_qe.records import Offsets, Pair
 from explainable_qe.text.chunks import cut
 from explainable_qe.text.edits import word_edits
 from explainable_qe.text.words import split_words
-from explainable_qe.training.corruptions.groups import Bitext, choose_seeds, fluency_groups, mixed_groups, published_groups
+from explainable_qe.training.corruptions.groups import (
+    Bitext,
+    choose_seeds,
+    fluency_groups,
+    mixed_groups,
+    published_groups,
+)
 from explainable_qe.training.distillation import with_anchors, with_teacher
 from explainable_qe.training.recipe import SOUND, DataSettings, Helpers, Recipe
 from explainable_qe.training.translation.translators import Translator

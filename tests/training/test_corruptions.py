@@ -9,7 +9,7 @@ from explainable_qe.text.words import split_words
 from explainable_qe.training.corruptions.change import SOURCE, TRANSLATION, Change, Seed, apply
 from explainable_qe.training.corruptions.english import English
 from explainable_qe.training.corruptions.groups import choose_seeds, published_groups
-from explainable_qe.training.corruptions.kinds import PHRASE_KINDS, WORD_KINDS, Corrupter
+from explainable_qe.training.corruptions.kinds import FLUENCY_KINDS, PHRASE_KINDS, WORD_KINDS, Corrupter
 from explainable_qe.training.corruptions.parsed import ParsedCorrupter
 from explainable_qe.training.recipe import Helpers
 from explainable_qe.utils.errors import QEError
@@ -53,7 +53,7 @@ def test_a_source_change_that_cannot_be_traced_is_dropped():
     assert apply(Seed(SEED.pair, SEED.languages, []), Change(SOURCE, 2, 3, ["burned"]), rank=1) is None
 
 
-@pytest.mark.parametrize("kind", [*WORD_KINDS, *PHRASE_KINDS], ids=lambda kind: kind.__name__)
+@pytest.mark.parametrize("kind", [*WORD_KINDS | FLUENCY_KINDS | PHRASE_KINDS], ids=lambda kind: kind.__name__)
 def test_every_kind_makes_a_labelled_error(kind):
     corrupter, sound = Corrupter([SEED, OTHER], random.Random(0)), SEED
     if kind in (Corrupter.function_word, Corrupter.formality):

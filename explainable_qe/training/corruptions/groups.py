@@ -72,7 +72,9 @@ def fluency_groups(seeds: list[Seed], rng: random.Random, variants: int) -> list
     """Errors of grammar, formality and spelling, which show in the translation alone."""
     corrupter = Corrupter(seeds, rng)
     kinds = Kinds({partial(kind, corrupter): weight for kind, weight in FLUENCY_KINDS.items()})
-    groups = ([seed.example(), *(each for _ in range(variants) for each in _damage(seed, kinds, 1, rng))] for seed in seeds)
+    groups = (
+        [seed.example(), *(each for _ in range(variants) for each in _damage(seed, kinds, 1, rng))] for seed in seeds
+    )
     return [group for group in groups if len(group) > 1]
 
 

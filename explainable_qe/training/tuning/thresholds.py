@@ -9,6 +9,7 @@ from scipy.ndimage import gaussian_filter
 from explainable_qe.annotation.spans import Marking
 from explainable_qe.evaluation.metrics import confusion, mcc
 from explainable_qe.records import Floats, Levels
+from explainable_qe.training.recipe import SOUND
 from explainable_qe.training.tuning.fitting import can_learn, fit_threshold
 from explainable_qe.training.tuning.observation import DevRow
 
@@ -92,16 +93,16 @@ def for_each_pair(rows: Sequence[DevRow], values: Values, default: Levels[float]
 
 
 def for_marks(rows: Sequence[DevRow], errors: Values, major: Values, before: Marking) -> Marking:
-    """The best for MCC, raised until few of the human translations reach them."""
+    """The best for MCC, raised until few sound translations of any corpus reach them."""
 
     def fit(labels: Values, values: Values, alarms: Levels[float], old: Levels[float]) -> Levels[float]:
         best = by_level(rows, labels, values, error_set, old)
-        sound = [each for row, each in zip(rows, values, strict=True) if row.corpus == "ntrex" and not row.example.rank]
-        if not sound:
-            return best
-        peaks = np.array([[level.max() for level in each] for each in sound]).T  # [levels, sentences]
-        least = [round(float(np.quantile(level, 1 - share)), 4) for level, share in zip(peaks, alarms, strict=True)]
-        return Levels(*map(max, best, least))
+        peaks = defaultdict(list)
+        for row, each in zip(rows, values, strict=True):
+            if row.corpus in (*SOUND, "everyday") and not row.example.rank:
+                peaks[row.corpus].append([level.max() for level in each])
+        least = [np.quantile(each, 1 - np.array(alarms), axis=0).diagonal() for each in peaks.values()]
+        return Levels(*np.max([best, *least], axis=0).round(4).tolist())
 
     return Marking(
         minor=fit([row.example.errors for row in rows], errors, _MINOR_ALARMS, before.minor),
