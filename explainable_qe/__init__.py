@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from explainable_qe.formats.reading import read
     from explainable_qe.formats.writing import write
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Assessment",
     "Estimator",

@@ -55,10 +55,15 @@ def load(
     regressor: str | None = None,
     reference_lime: int | None = None,
 ) -> "Estimator":
-    """The shipped models, or those of folders or Hub repositories. The first call downloads the encoders.
+    """Load an estimator. The first call downloads the preset's encoders.
 
-    `regressor` is a sequence classifier to stand in for transquest. `reference_lime` switches LIME to the shared task's
-    setting, with that many samples a side.
+    Args:
+        preset: "default", "fast", "umd2021" or "jhu2021".
+        models: Folders or Hub repositories of trained models, in place of the shipped ones.
+        device: Such as "cpu" or "cuda:1". By default CUDA, when there is one.
+        max_characters: The longest side of a segment that is accepted.
+        regressor: A sequence classifier with one output, to stand in for transquest.
+        reference_lime: Run LIME as the shared task did, with this many samples a side.
     """
     characters = max_characters or Limits.read().characters
     return Estimator(read_catalog(models, regressor), preset, device, characters, reference_lime)
@@ -108,7 +113,18 @@ class Estimator:
         pretokenized: bool = False,
         glossary: Glossary | None = None,
     ) -> Assessment:
-        """Assess one pair. Raises QEError if it has no source or is over the limit."""
+        """Assess one pair. Raises QEError if it has no source or is over the limit.
+
+        Args:
+            source: The original text.
+            translation: The text to judge.
+            lime: Whether to explain the score with LIME.
+            fix: Whether to suggest an edit of the marked words.
+            source_language: A code such as "en". By default it is detected.
+            target_language: The language that the translation should be in. By default it is detected.
+            pretokenized: Whether the words are the whitespace-separated tokens.
+            glossary: Approved terms, from `read_glossary`.
+        """
         segment = Segment(source, translation, "1", source_language, target_language)
         with self.runner.scheduler.priority():
             pair = to_pair(segment, pretokenized, self.max_characters)
@@ -141,7 +157,7 @@ class Estimator:
         def prepare(block: list[tuple[int, Segment | Failure]]) -> list[SplitSegment | Failure]:
             return [self._split(number, row, pretokenized, glossary) for number, row in block]
 
-        # LIME is slow enough that results should not wait for a chunk of it.
+        # LIME is slow enough that results should not wait for a block of it.
         budget = 1 if self.preset.lime else _CHARACTERS_AHEAD * self.runner.aligner.batch_tokens
         known: dict[Pair, ModelOutputs] = {}
         numbered = ((number, to_segment(each, number)) for number, each in enumerate(segments, 1))
@@ -272,5 +288,5 @@ class Estimator:
             pair = to_pair(segment, pretokenized, self.max_characters)
         except QEError as error:
             return Failure(str(segment.id), segment.line or number, str(error))
-        self.runner.fits(pair)  # tokenises it now, while the device is busy with the chunk before
+        self.runner.fits(pair)  # tokenises it now, while the device is busy with the block before
         return glossary.apply(segment) if glossary else segment, pair

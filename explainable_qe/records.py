@@ -146,7 +146,7 @@ class Failure:
 
 @dataclass(frozen=True, eq=False)
 class Estimate:
-    """One opinion of a pair: a score from 0 to 100, and the chance of an error, and of a major one, at each place."""
+    """One opinion of a pair: a score from 0 to 100, and each place's probability of an error, and of a major one."""
 
     score: float
     errors: Levels[Floats]

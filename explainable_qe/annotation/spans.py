@@ -12,7 +12,7 @@ _RULE_DOUBT = 0.1
 
 
 class Marking(Settings):
-    """A place is marked from `minor` up on its chance of an error, and from `major` up on that of a major one."""
+    """A place is marked from `minor` up on its probability of an error, and from `major` up on that of a major one."""
 
     minor: Levels[float]
     major: Levels[float]

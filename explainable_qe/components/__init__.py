@@ -1,1 +1,1 @@
-"""The components. Each is a module whose `load(shelf, settings)` gives a `Component`."""
+"""The components, their registry, and the ensemble that mixes them."""

@@ -18,10 +18,10 @@ Models = str | Path | Sequence[str | Path] | None
 class Catalog(NamedTuple):
     ensemble: Ensemble
     home: Path  # of ensemble.json
-    guests: dict[str, Path]  # the models that lie elsewhere
+    outside_models: dict[str, Path]  # the models that lie elsewhere
 
     def folder(self, model: str) -> Path:
-        return self.guests.get(model, self.home / model)
+        return self.outside_models.get(model, self.home / model)
 
     def folders(self) -> dict[str, Path]:
         """Of every model that a preset names."""
@@ -48,12 +48,12 @@ def read_catalog(models: Models, regressor: str | None = None) -> Catalog:
         raise QEError(f"Both {homes[0]} and {homes[1]} hold an {ENSEMBLE}. Give one, and single models beside it.")
     home = homes[0] if homes else fetch_models(None)
 
-    guests, by_component = dict[str, Path](), defaultdict(list)
+    outside_models, by_component = dict[str, Path](), defaultdict(list)
     for model in (model for folder in folders if folder not in homes for model in _models_in(folder)):
         name = model.resolve().name
-        while name in guests or (home / name).exists():
+        while name in outside_models or (home / name).exists():
             name += "-own"
-        guests[name] = model
+        outside_models[name] = model
         by_component[read_config(model).model.component].append(name)
     stand_ins = {name: component_type(name).settings_for(names) for name, names in by_component.items()}
     if regressor:
@@ -67,7 +67,7 @@ def read_catalog(models: Models, regressor: str | None = None) -> Catalog:
 
     ensemble = read_ensemble(home)
     presets = {name: swap(preset) for name, preset in ensemble.presets.items()}
-    return Catalog(ensemble.model_copy(update={"presets": presets}), home, guests)
+    return Catalog(ensemble.model_copy(update={"presets": presets}), home, outside_models)
 
 
 def _models_in(folder: Path) -> list[Path]:

@@ -123,7 +123,7 @@ def apply_mixes(mixes: Levels[Mix], signals: Levels[Signals]) -> Levels[Floats]:
 
 
 def place_signals(outputs: ModelOutputs) -> Levels[Signals]:
-    """Each signal rises with the chance of an error."""
+    """Each signal rises with the probability of an error."""
     signals = Levels[Signals](
         {"dissimilarity": 1 - outputs.similarity.words}, {}, {"dissimilarity": 1 - outputs.similarity.source}
     )

@@ -40,7 +40,7 @@ class Attention(NamedTuple):
     source: Floats  # [source words, heads]
 
 
-class Trained(NamedTuple):
+class TrainedRegressor(NamedTuple):
     model: Model
 
     def scores(self, batch: Batch) -> list[float]:
@@ -56,7 +56,7 @@ class Trained(NamedTuple):
         return [_attention(*each) for each in zip(scores(output), source, words, strict=True)]
 
 
-class StandIn(NamedTuple):
+class ExternalRegressor(NamedTuple):
     classifier: Classifier
 
     def scores(self, batch: Batch) -> list[float]:
@@ -83,12 +83,12 @@ class TransQuest(Component):
 
     def load(self, loader: ModelLoader) -> None:
         settings = self.settings
-        self.regressor: Trained | StandIn
+        self.regressor: TrainedRegressor | ExternalRegressor
         if settings.classifier:
-            self.regressor = StandIn(Classifier(settings.classifier, loader.device))
+            self.regressor = ExternalRegressor(Classifier(settings.classifier, loader.device))
             loader.windows.append(self.regressor.classifier.fits)
         else:
-            self.regressor = Trained(loader.model(settings.model, self.name))
+            self.regressor = TrainedRegressor(loader.model(settings.model, self.name))
 
     def observe(self, batch: Batch) -> list[Attention]:
         return self.regressor.attention(batch)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from explainable_qe.components.transquest import TransQuest
 from explainable_qe.corpora.contrastive.contrast import Contrast
 from explainable_qe.evaluation.figures import Figures, shares
 from explainable_qe.explanation.lime.effects import TRANSLATION, Score, perturb
@@ -49,5 +50,5 @@ def deletion(name: str, score: Score, explained: Sequence[Assessment]) -> Figure
 
 def _top(assessment: Assessment) -> Bools:
     """All the words that tie for first place, so that an explanation that says nothing scores as a random one."""
-    values: Floats = assessment.components["transquest"].errors.words
+    values: Floats = assessment.components[TransQuest.name].errors.words
     return np.asarray(values == values.max())

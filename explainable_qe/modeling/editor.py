@@ -15,7 +15,7 @@ _ROUNDS = 10
 
 def with_placeholders(draft: Sequence[int], counts: Sequence[int], mask: int) -> list[int]:
     """`counts` has one number for each gap."""
-    return [piece for gap, count in enumerate(counts) for piece in (*[mask] * count, *draft[gap : gap + 1])]
+    return [subword for gap, count in enumerate(counts) for subword in (*[mask] * count, *draft[gap : gap + 1])]
 
 
 class Editor:
@@ -53,7 +53,7 @@ class Editor:
         tags = self.read(sources, drafts).tags
         assert tags
         deleted = iter((tags.errors.words > 0).tolist())
-        return [[piece for piece in draft if not next(deleted)] for draft in drafts]
+        return [[subword for subword in draft if not next(deleted)] for draft in drafts]
 
     def _insert(self, sources: list[Subwords], drafts: list[list[int]]) -> list[list[int]]:
         tags, mask = self.read(sources, drafts).tags, self.encoder.tokenizer.mask

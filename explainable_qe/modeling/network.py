@@ -143,7 +143,7 @@ class Network(nn.Module):
         }
 
     def fill_states(self, states: Tensor) -> Tensor:
-        """The word-insertion head, up to the trunk's own frozen output layer."""
+        """The word-insertion head, up to the encoder's own frozen output layer."""
         assert self.filler, "the model was not trained to fill"
         adjusted: Tensor = states + self.filler(states).float()
         return adjusted

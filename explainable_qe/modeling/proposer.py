@@ -24,12 +24,12 @@ class Blank(NamedTuple):
     words: Sequence[int]
 
 
-def replace_words(text: Subwords, pieces: dict[int, int]) -> Subwords:
+def replace_words(text: Subwords, subwords: dict[int, int]) -> Subwords:
     """`text` with one subword in the place of each of the given words."""
     ids, ranges = list(text.ids), text.ranges.copy()
-    for word, piece in pieces.items():
+    for word, subword in subwords.items():
         first, last = ranges[word].tolist()
-        ids[first:last] = [piece]
+        ids[first:last] = [subword]
         ranges[:, 0] = ranges[:, 0] - (ranges[:, 0] - first).clip(0, last - first - 1)
         ranges[:, 1] = ranges[:, 1] - (ranges[:, 1] - first - 1).clip(0, last - first - 1)
     return Subwords(ids, ranges)
@@ -56,7 +56,9 @@ class Proposer:
 
     def choose(self, blanks: list[Blank], among: list[list[int]]) -> list[int]:
         """For blanks of one hidden word each, the likeliest of its own candidates."""
-        return [pieces[int(row[pieces].argmax())] for row, pieces in zip(self._logits(blanks), among, strict=True)]
+        return [
+            subwords[int(row[subwords].argmax())] for row, subwords in zip(self._logits(blanks), among, strict=True)
+        ]
 
     def fill(self, sources: Sequence[Subwords], drafts: Sequence[list[int]], surety: float = 0.0) -> list[list[int]]:
         """The drafts with their placeholders filled in one pass.
@@ -74,8 +76,8 @@ class Proposer:
             best = (row.softmax(0).max(0) for row in self._logits(blanks))
             for row, blank in zip(unfinished, blanks, strict=True):
                 guesses = sorted(((*map(Tensor.item, next(best)), place) for place in blank.words), reverse=True)
-                for probability, piece, place in guesses[: 1 if surety else None]:
-                    filled[row][int(place)] = int(piece) if probability >= surety else self.encoder.tokenizer.unknown
+                for probability, subword, place in guesses[: 1 if surety else None]:
+                    filled[row][int(place)] = int(subword) if probability >= surety else self.encoder.tokenizer.unknown
         return filled
 
     def log_probabilities(self, texts: Sequence[tuple[list[int], slice]]) -> list[float]:
@@ -89,8 +91,8 @@ class Proposer:
         blanks = [Blank((by_subword(list(draft)), by_subword([])), 0, [place]) for draft, place in steps]
         for logits, asked in zip(self._logits(blanks), steps.values(), strict=True):
             total = float(logits.logsumexp(0))
-            for row, piece in asked:
-                totals[row] += float(logits[piece]) - total
+            for row, subword in asked:
+                totals[row] += float(logits[subword]) - total
         return totals
 
     def single_subwords(self, words: Sequence[str]) -> list[int]:

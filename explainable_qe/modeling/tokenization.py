@@ -35,10 +35,10 @@ def by_subword(ids: list[int]) -> Subwords:
     return Subwords(ids, np.arange(len(ids))[:, None] + np.arange(2))
 
 
-def word_ranges(pieces: Sequence[Offsets], words: Sequence[Offsets]) -> Ints:
+def word_ranges(subwords: Sequence[Offsets], words: Sequence[Offsets]) -> Ints:
     """The subwords that each word overlaps. A word that gave none borrows its neighbour's."""
-    ours, theirs = (np.array(offsets, dtype=np.int64).reshape(-1, 2) for offsets in (pieces, words))
-    first = np.minimum(np.searchsorted(ours[:, 1], theirs[:, 0], side="right"), len(pieces) - 1)
+    ours, theirs = (np.array(offsets, dtype=np.int64).reshape(-1, 2) for offsets in (subwords, words))
+    first = np.minimum(np.searchsorted(ours[:, 1], theirs[:, 0], side="right"), len(subwords) - 1)
     return np.stack([first, np.maximum(np.searchsorted(ours[:, 0], theirs[:, 1], side="left"), first + 1)], axis=1)
 
 
@@ -94,7 +94,7 @@ class Tokenizer:
         spelled = respell(text)
         encoding = self.backend.encode(spelled.raw, add_special_tokens=False)
         # A unigram vocabulary can still spell out a special token by itself.
-        ids = [self.unknown if piece in self.special else piece for piece in encoding.ids]
+        ids = [self.unknown if subword in self.special else subword for subword in encoding.ids]
         if not ids and len(text):
             return Subwords([self.unknown], np.tile([0, 1], (len(text), 1)))
         return Subwords(ids, word_ranges(encoding.offsets, spelled.words))

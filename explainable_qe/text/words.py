@@ -38,11 +38,11 @@ def split_words(raw: str, pretokenized: bool = False) -> Text:
 
 
 def _word_offsets(raw: str, start: int, end: int) -> Iterator[Offsets]:
-    for piece in WordBreaker(raw[start:end], "und"):  # its own offsets are UTF-16, so count the pieces instead
-        if not is_blank(piece):
+    for part in WordBreaker(raw[start:end], "und"):  # its own offsets are UTF-16, so count the parts instead
+        if not is_blank(part):
             # Unicode joins the narrow space of French punctuation to the word beside it.
-            yield start + len(piece) - len(piece.lstrip("\u202f")), start + len(piece.rstrip("\u202f"))
-        start += len(piece)
+            yield start + len(part) - len(part.lstrip("\u202f")), start + len(part.rstrip("\u202f"))
+        start += len(part)
 
 
 def is_blank(raw: str) -> bool:

@@ -29,7 +29,7 @@ def labels_of(example: Example, tokenizer: Tokenizer, subwords: str) -> Labels:
     if example.post_edit:
         edits = edit_script(text.ids, tokenizer.split(example.post_edit).ids)
         naive = np.array(edits.wrong, np.float32), np.array([bool(gap) for gap in edits.missing], np.float32)
-        counts = {gap: len(pieces) for gap, pieces in enumerate(edits.missing) if pieces} | counts
+        counts = {gap: len(subwords) for gap, subwords in enumerate(edits.missing) if subwords} | counts
     errors: Tagging = naive if naive and subwords == "naive" else heuristic(example.errors[:2], text, naive)
     return Labels(
         Levels(*errors, example.errors.source),

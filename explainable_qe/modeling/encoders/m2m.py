@@ -1,4 +1,4 @@
-"""M2M-100 as a trunk: its encoder reads the source, and its decoder reads the translation in both directions."""
+"""M2M-100 as an encoder: its encoder reads the source, and its decoder reads the translation in both directions."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple

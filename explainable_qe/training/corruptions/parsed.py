@@ -41,9 +41,9 @@ class ParsedCorrupter:
                 continue
             relation = self.rng.choice(relations)
             options = {
-                word: pieces
+                word: subwords
                 for word, relatives in self._relatives(seed, side, relation).items()
-                if (pieces := proposer.single_subwords(relatives))
+                if (subwords := proposer.single_subwords(relatives))
             }
             if options:
                 word = self.rng.choice(list(options))
@@ -51,8 +51,8 @@ class ParsedCorrupter:
                 blanks.append(blind(proposer, seed.pair[side], word))
                 among.append(options[word])
         changes: list[Change | None] = [None] * len(seeds)
-        for (row, (side, word)), piece in zip(places.items(), proposer.choose(blanks, among), strict=True):
-            changes[row] = Change(side, word, word + 1, [proposer.encoder.tokenizer.spell([piece])], severity)
+        for (row, (side, word)), subword in zip(places.items(), proposer.choose(blanks, among), strict=True):
+            changes[row] = Change(side, word, word + 1, [proposer.encoder.tokenizer.spell([subword])], severity)
         return changes
 
     def _relatives(self, seed: Seed, side: int, relation: str) -> dict[int, list[str]]:

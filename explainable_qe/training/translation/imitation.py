@@ -26,23 +26,25 @@ class Imitation:
         sources = [tokenizer.split(example.pair.source) for example in examples]
         targets = [tokenizer.split(example.pair.translation).ids for example in examples]
         rates = [1.0 if rng.random() < _EMPTY_SHARE else rng.random() for _ in targets]
-        drafts = [[piece for piece in ids if rng.random() >= rate] for ids, rate in zip(targets, rates, strict=True)]
+        drafts = [
+            [subword for subword in ids if rng.random() >= rate] for ids, rate in zip(targets, rates, strict=True)
+        ]
         inserting, missing = self._editing_loss(sources, drafts, targets)
 
         blanked = [
-            with_placeholders(draft, [len(pieces) for pieces in gaps], tokenizer.mask)
+            with_placeholders(draft, [len(subwords) for subwords in gaps], tokenizer.mask)
             for draft, gaps in zip(drafts, missing, strict=True)
         ]
         output = self.editor.read(sources, blanked)
         layout = output.layout
         places = layout.ranges.words[:, 0]
         logits = self.head(self.editor.network.fill_states(output.states[places[layout.ids[places] == tokenizer.mask]]))
-        answers = places.new_tensor([piece for gaps in missing for pieces in gaps for piece in pieces])
+        answers = places.new_tensor([subword for gaps in missing for subwords in gaps for subword in subwords])
         filling = functional.cross_entropy(logits.float(), answers, reduction="sum") / max(len(answers), 1)
 
         generator = torch.Generator(logits.device).manual_seed(rng.getrandbits(32))
         guesses = iter(logits.detach().float().softmax(1).multinomial(1, generator=generator).flatten().tolist())
-        own = [[next(guesses) if piece == tokenizer.mask else piece for piece in draft] for draft in blanked]
+        own = [[next(guesses) if subword == tokenizer.mask else subword for subword in draft] for draft in blanked]
         return inserting + filling + self._editing_loss(sources, own, targets)[0]
 
     def _editing_loss(
@@ -57,6 +59,6 @@ class Imitation:
         tags = self.editor.read(sources, drafts).tags
         assert tags
         deleted = tags.errors.words.new_tensor([wrong for script in scripts for wrong in script.wrong])
-        counts = torch.tensor([len(pieces) for gaps in missing for pieces in gaps], device=deleted.device)
+        counts = torch.tensor([len(subwords) for gaps in missing for subwords in gaps], device=deleted.device)
         deleting = functional.binary_cross_entropy_with_logits(tags.errors.words, deleted, reduction="sum")
         return deleting / max(len(deleted), 1) + functional.cross_entropy(tags.placeholders, counts), missing
