@@ -25,7 +25,7 @@ from explainable_qe.web.hosting import Hosting
 from explainable_qe.web.page import Server
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "models/README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md", ROOT / "models/README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def blocks(*kinds, with_output=False):
@@ -108,10 +108,10 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_the_repository_is_a_space():
+def test_the_repository_is_a_space(shipped):
     front = yaml.safe_load((ROOT / "README.md").read_text("utf-8").split("---")[1])
     assert (front["sdk"], front["python_version"], (ROOT / front["app_file"]).exists()) == ("gradio", "3.12", True)
     assert f"gradio=={front['sdk_version']}" in (ROOT / "constraints.txt").read_text()
-    encoders = {XLM_R, *(read_config(path.parent).model.encoder for path in ROOT.glob("models/*/config.json"))}
+    encoders = {XLM_R, *shipped.runner.loader.encoders}
     assert set(front["preload_from_hub"]) == {f"{each.name} {','.join(FILES)} {each.revision}" for each in encoders}
     assert not re.search(r"==|^[-.]", (ROOT / "requirements.txt").read_text(), re.MULTILINE)
