@@ -16,7 +16,7 @@ test: .venv/testing node_modules/.package-lock.json
 	$(BIN)/ruff format --check .
 	node_modules/.bin/biome ci --error-on-warnings
 	$(BIN)/mypy
-	$(BIN)/pytest -rs
+	OMP_NUM_THREADS=1 $(BIN)/pytest -rs --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # Only what is committed goes up, so no corpus, job or virtual environment can.
 deploy: .venv/serving

@@ -18,8 +18,8 @@ from explainable_qe.evaluation.metrics import explanation_scores
 from explainable_qe.modeling.batching import map_sorted
 from explainable_qe.modeling.encoders.loading import load_encoder
 from explainable_qe.modeling.settings import LABSE, XLM_R
+from explainable_qe.modeling.storage.weights import load_network, read_config
 from explainable_qe.modeling.subword_labels import to_word_tags
-from explainable_qe.modeling.weights import load_network, read_config
 from explainable_qe.training.labels import labels_of
 from explainable_qe.training.loop import train
 from explainable_qe.training.recipe import Recipe

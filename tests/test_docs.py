@@ -19,13 +19,18 @@ import explainable_qe as qe
 from explainable_qe.cli import build_parser, main
 from explainable_qe.modeling.encoders.bert import FILES
 from explainable_qe.modeling.settings import XLM_R
-from explainable_qe.modeling.weights import read_config
 from explainable_qe.training.recipe import RECIPES, Recipe, TuningRecipe, read_recipe
 from explainable_qe.web.hosting import Hosting
 from explainable_qe.web.page import Server
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md", ROOT / "models/README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
+    ROOT / "CONTRIBUTING.md",
+    ROOT / "models/README.md",
+    *sorted(ROOT.glob("docs/*.md")),
+]
 
 
 def blocks(*kinds, with_output=False):

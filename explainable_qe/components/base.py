@@ -12,7 +12,7 @@ from explainable_qe.modeling.encoders.loading import load_encoder
 from explainable_qe.modeling.network import Network
 from explainable_qe.modeling.predictions import tagged
 from explainable_qe.modeling.settings import EncoderSettings
-from explainable_qe.modeling.weights import load_network, read_config
+from explainable_qe.modeling.storage.weights import load_network, read_config
 from explainable_qe.records import Estimate, Offsets, Pair
 from explainable_qe.utils.errors import QEError
 from explainable_qe.utils.settings import Settings

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from explainable_qe.components.ensemble import ENSEMBLE, Ensemble, Preset, read_ensemble
 from explainable_qe.components.registry import component_type
 from explainable_qe.components.transquest import TransQuest
-from explainable_qe.modeling.hub import fetch_models
-from explainable_qe.modeling.weights import CONFIG, read_config
+from explainable_qe.modeling.storage.hub import fetch_models
+from explainable_qe.modeling.storage.weights import CONFIG, read_config
 from explainable_qe.utils.errors import QEError
 
 Models = str | Path | Sequence[str | Path] | None

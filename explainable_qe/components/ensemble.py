@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from pydantic import Field, StringConstraints
 
 from explainable_qe.annotation.spans import Marking
-from explainable_qe.modeling.migrations import ENSEMBLE_MIGRATIONS, read_migrated
 from explainable_qe.modeling.settings import XLM_R, EncoderSettings
+from explainable_qe.modeling.storage.migrations import ENSEMBLE_MIGRATIONS, read_migrated
 from explainable_qe.records import Estimate, Floats, Levels, Offsets
 from explainable_qe.utils.settings import Settings, validate
 

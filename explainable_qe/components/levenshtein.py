@@ -8,7 +8,7 @@ from pydantic import Field, PositiveFloat
 
 from explainable_qe.components.base import Batch, Component, Model, ModelLoader
 from explainable_qe.components.ensemble import mean_categories
-from explainable_qe.modeling.proposer import Proposer
+from explainable_qe.modeling.editing.proposer import Proposer
 from explainable_qe.records import Estimate, Floats, Levels, Offsets, Pair
 from explainable_qe.utils.settings import Settings
 

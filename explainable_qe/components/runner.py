@@ -14,10 +14,10 @@ from explainable_qe.components.ensemble import ENSEMBLE, ModelOutputs, Preset
 from explainable_qe.components.registry import component_type
 from explainable_qe.modeling.alignment import Alignment, embed
 from explainable_qe.modeling.batching import map_sorted
+from explainable_qe.modeling.editing.proposer import Proposer
 from explainable_qe.modeling.encoders.loading import load_encoder
-from explainable_qe.modeling.proposer import Proposer
 from explainable_qe.modeling.settings import EncoderSettings
-from explainable_qe.modeling.weights import WEIGHTS, read_config
+from explainable_qe.modeling.storage.weights import WEIGHTS, read_config
 from explainable_qe.records import Chunk, Floats, Levels, Pair, Text
 from explainable_qe.text.chunks import cut
 from explainable_qe.utils.scheduler import InferenceScheduler

@@ -9,7 +9,7 @@ import torch
 import transformers
 from torch import Tensor
 
-from explainable_qe.modeling.hub import pretrained
+from explainable_qe.modeling.storage.hub import pretrained
 from explainable_qe.modeling.tokenization import word_ranges
 from explainable_qe.records import Pair, Text
 from explainable_qe.text.words import respell

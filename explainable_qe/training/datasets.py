@@ -21,9 +21,9 @@ from explainable_qe.corpora.rated import bio_mqm, mlqe_pe, mqm, wmt21, wmt24
 from explainable_qe.corpora.rated.ratings import Rated
 from explainable_qe.modeling.alignment import align, embed
 from explainable_qe.modeling.batching import map_sorted
+from explainable_qe.modeling.editing.proposer import Proposer
 from explainable_qe.modeling.encoders.base import Encoder
 from explainable_qe.modeling.encoders.loading import load_encoder
-from explainable_qe.modeling.proposer import Proposer
 from explainable_qe.records import Offsets, Pair
 from explainable_qe.text.chunks import cut
 from explainable_qe.text.edits import word_edits

@@ -10,7 +10,7 @@ from explainable_qe.modeling.batching import map_sorted
 from explainable_qe.modeling.encoders.base import Encoder
 from explainable_qe.modeling.encoders.loading import load_encoder
 from explainable_qe.modeling.predictions import tagged
-from explainable_qe.modeling.weights import load_network, read_config
+from explainable_qe.modeling.storage.weights import load_network, read_config
 from explainable_qe.records import Estimate, Floats, Levels, Pair
 
 

@@ -16,11 +16,11 @@ from transformers import get_linear_schedule_with_warmup
 
 from explainable_qe.corpora.examples import Group
 from explainable_qe.modeling.batching import by_tokens
-from explainable_qe.modeling.editor import Editor
+from explainable_qe.modeling.editing.editor import Editor
 from explainable_qe.modeling.encoders.base import Encoder
 from explainable_qe.modeling.hardware import choose_device, training_precision
 from explainable_qe.modeling.settings import ModelSettings
-from explainable_qe.modeling.weights import WEIGHTS, ModelConfig, read_config, read_tensors, write_model
+from explainable_qe.modeling.storage.weights import WEIGHTS, ModelConfig, read_config, read_tensors, write_model
 from explainable_qe.training.adapter import adapted_network
 from explainable_qe.training.datasets import Sources
 from explainable_qe.training.objectives import batch_loss

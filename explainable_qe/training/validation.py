@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from explainable_qe.corpora.examples import Example, constant_labels
 from explainable_qe.evaluation.metrics import explanation_scores
 from explainable_qe.modeling.batching import map_sorted
-from explainable_qe.modeling.editor import Editor
+from explainable_qe.modeling.editing.editor import Editor
 from explainable_qe.modeling.encoders.base import Encoder
 from explainable_qe.modeling.network import Network
 from explainable_qe.modeling.predictions import scores, tagged

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import explainable_qe as qe
 from explainable_qe.cli import main
 from explainable_qe.components.ensemble import read_ensemble
-from explainable_qe.modeling.hub import fetch_models
+from explainable_qe.modeling.storage.hub import fetch_models
 from explainable_qe.records import Edit
 from explainable_qe.text.rewriting import apply_edits, fit_in
 

@@ -10,10 +10,10 @@ import transformers
 
 from explainable_qe.modeling.alignment import align
 from explainable_qe.modeling.batching import by_tokens, map_sorted
+from explainable_qe.modeling.editing.proposer import replace_words
 from explainable_qe.modeling.encoders.loading import load_encoder
 from explainable_qe.modeling.encoders.matching import match_features
 from explainable_qe.modeling.hardware import choose_device, serving_precision
-from explainable_qe.modeling.proposer import replace_words
 from explainable_qe.modeling.quantization import Int8Linear
 from explainable_qe.modeling.settings import EncoderSettings
 from explainable_qe.modeling.tokenization import Subwords

@@ -7,7 +7,7 @@ import transformers
 from explainable_qe.modeling.encoders.attention import RelativePositions, attend_in_runs, attend_padded
 from explainable_qe.modeling.encoders.loading import load_encoder
 from explainable_qe.modeling.settings import EncoderSettings
-from explainable_qe.modeling.weights import load_network, read_config
+from explainable_qe.modeling.storage.weights import load_network, read_config
 from explainable_qe.records import MISTRANSLATION, SPELLING, WORD_CATEGORIES, Pair
 from explainable_qe.text.words import split_words
 from explainable_qe.training import loop

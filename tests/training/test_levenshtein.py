@@ -11,11 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from explainable_qe.cli import main
-from explainable_qe.modeling.editor import Editor
+from explainable_qe.modeling.editing.editor import Editor
 from explainable_qe.modeling.encoders.loading import load_encoder
+from explainable_qe.modeling.storage.weights import load_network, read_config
 from explainable_qe.modeling.subword_labels import heuristic, to_word_tags
 from explainable_qe.modeling.tokenization import Subwords
-from explainable_qe.modeling.weights import load_network, read_config
 from explainable_qe.text.edits import edit_script, word_edits
 from explainable_qe.text.words import split_words
 from explainable_qe.training.translation.translators import Translator

@@ -11,8 +11,8 @@ import explainable_qe as qe
 from explainable_qe.cli import main
 from explainable_qe.corpora.examples import Example
 from explainable_qe.corpora.rated import mlqe_pe
-from explainable_qe.modeling.hub import fetch_models
-from explainable_qe.modeling.weights import read_config, read_tensors
+from explainable_qe.modeling.storage.hub import fetch_models
+from explainable_qe.modeling.storage.weights import read_config, read_tensors
 from explainable_qe.records import Segment
 from explainable_qe.training import loop
 from explainable_qe.training.distillation import with_teacher

@@ -12,7 +12,7 @@ from torch.nn import functional
 from explainable_qe.modeling.batching import map_sorted
 from explainable_qe.modeling.encoders.base import Encoder
 from explainable_qe.modeling.encoders.layers import Layers
-from explainable_qe.modeling.hub import fetch_encoder
+from explainable_qe.modeling.storage.hub import fetch_encoder
 from explainable_qe.modeling.tokenization import Layout, by_subword
 from explainable_qe.records import Text
 from explainable_qe.text.words import respell

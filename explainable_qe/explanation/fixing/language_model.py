@@ -6,7 +6,7 @@ import torch
 
 from explainable_qe.components.base import Model
 from explainable_qe.explanation.fixing.slots import Slot
-from explainable_qe.modeling.proposer import Blank, Proposer
+from explainable_qe.modeling.editing.proposer import Blank, Proposer
 from explainable_qe.modeling.subword_labels import outer_gaps
 from explainable_qe.modeling.tokenization import by_subword
 from explainable_qe.records import Pair

@@ -10,9 +10,9 @@ from explainable_qe.explanation.dictionary.lookup import Dictionary
 from explainable_qe.explanation.lime.effects import SOURCE, TRANSLATION, Effects, estimate_effects
 from explainable_qe.explanation.lime.replacements import Replacer
 from explainable_qe.modeling.alignment import embed
+from explainable_qe.modeling.editing.proposer import Proposer
 from explainable_qe.modeling.encoders.loading import load_encoder
 from explainable_qe.modeling.hardware import choose_device
-from explainable_qe.modeling.proposer import Proposer
 from explainable_qe.modeling.settings import LABSE, XLM_R
 from explainable_qe.records import Offsets, Pair, Segment
 from explainable_qe.text.chunks import cut

@@ -9,8 +9,8 @@ from explainable_qe.explanation.dictionary.embedder import Phrase
 from explainable_qe.explanation.dictionary.lookup import Dictionary
 from explainable_qe.explanation.lime.effects import SOURCE
 from explainable_qe.modeling.alignment import align
+from explainable_qe.modeling.editing.proposer import Blank, Proposer
 from explainable_qe.modeling.encoders.base import Encoder
-from explainable_qe.modeling.proposer import Blank, Proposer
 from explainable_qe.records import Pair
 from explainable_qe.text.languages import detect
 from explainable_qe.text.words import is_blank, is_cjk, is_lexical

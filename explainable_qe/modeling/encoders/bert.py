@@ -11,8 +11,8 @@ from torch import Tensor, nn
 
 from explainable_qe.modeling.encoders.base import Encoded, Encoder
 from explainable_qe.modeling.encoders.layers import Stack, lazy_copy
-from explainable_qe.modeling.hub import fetch_encoder, pretrained
 from explainable_qe.modeling.settings import EncoderSettings
+from explainable_qe.modeling.storage.hub import fetch_encoder, pretrained
 from explainable_qe.modeling.tokenization import Layout, Tokenizer
 from explainable_qe.utils.errors import QEError
 

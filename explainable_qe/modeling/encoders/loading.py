@@ -7,8 +7,8 @@ from explainable_qe.modeling.encoders.base import Encoder
 from explainable_qe.modeling.encoders.bert import BertEncoder
 from explainable_qe.modeling.encoders.deberta import DebertaEncoder
 from explainable_qe.modeling.encoders.m2m import M2MEncoder
-from explainable_qe.modeling.hub import fetch_encoder, pretrained
 from explainable_qe.modeling.settings import EncoderSettings
+from explainable_qe.modeling.storage.hub import fetch_encoder, pretrained
 from explainable_qe.utils.errors import QEError
 
 _ARCHITECTURES: dict[str, type[BertEncoder | M2MEncoder]] = {

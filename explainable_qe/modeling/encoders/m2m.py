@@ -10,8 +10,8 @@ from torch import Tensor, nn
 from explainable_qe.modeling.encoders.attention import padding
 from explainable_qe.modeling.encoders.base import Encoded, Encoder
 from explainable_qe.modeling.encoders.layers import Layers, lazy_copy
-from explainable_qe.modeling.hub import pretrained
 from explainable_qe.modeling.settings import EncoderSettings
+from explainable_qe.modeling.storage.hub import pretrained
 from explainable_qe.modeling.tokenization import Layout, Tokenizer
 from explainable_qe.records import Offsets
 from explainable_qe.utils.errors import QEError

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 from explainable_qe.corpora.examples import Example, Group
 from explainable_qe.modeling.alignment import align, similarities
 from explainable_qe.modeling.batching import map_sorted
+from explainable_qe.modeling.editing.proposer import Proposer
 from explainable_qe.modeling.encoders.base import Encoder
-from explainable_qe.modeling.proposer import Proposer
 from explainable_qe.records import Offsets, Pair
 from explainable_qe.training.corruptions.change import Change, Seed, apply
 from explainable_qe.training.corruptions.kinds import FLUENCY_KINDS, PHRASE_KINDS, WORD_KINDS, Corrupter

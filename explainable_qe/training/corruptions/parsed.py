@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from explainable_qe.modeling.proposer import Proposer
+from explainable_qe.modeling.editing.proposer import Proposer
 from explainable_qe.records import Severity
 from explainable_qe.text.words import is_lexical
 from explainable_qe.training.corruptions.change import Change, Seed

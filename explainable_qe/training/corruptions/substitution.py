@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from torch.nn import functional
 
-from explainable_qe.modeling.proposer import Blank, Proposer
+from explainable_qe.modeling.editing.proposer import Blank, Proposer
 from explainable_qe.records import Text
 from explainable_qe.text.words import is_cjk, is_lexical
 from explainable_qe.training.corruptions.change import SOURCE, TRANSLATION, Change, Seed

@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from explainable_qe.corpora.examples import Example
-from explainable_qe.modeling.editor import Editor, with_placeholders
+from explainable_qe.modeling.editing.editor import Editor, with_placeholders
 from explainable_qe.modeling.network import MOST_PLACEHOLDERS
 from explainable_qe.modeling.tokenization import Subwords
 from explainable_qe.text.edits import edit_script

@@ -8,7 +8,7 @@ import transformers
 from torch import Tensor
 
 from explainable_qe.modeling.batching import by_tokens
-from explainable_qe.modeling.hub import pretrained
+from explainable_qe.modeling.storage.hub import pretrained
 from explainable_qe.text.languages import base_code, language_name
 from explainable_qe.utils.errors import QEError
 from explainable_qe.utils.progress import track

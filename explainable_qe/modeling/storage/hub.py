@@ -66,7 +66,7 @@ def pretrained(loader: Any, name: str, revision: str = "main", **options: Any) -
 def fetch_models(name: str | Path | None) -> Path:
     """The shipped models, a folder of them, or a Hub repository laid out like one."""
     if name is None:
-        package = Path(__file__).parents[1]  # a wheel has them inside the package, and a checkout beside it
+        package = Path(__file__).parents[2]  # a wheel has them inside the package, and a checkout beside it
         return package / "models" if (package / "models").is_dir() else package.parent / "models"
     if Path(name).is_dir():
         return Path(name)

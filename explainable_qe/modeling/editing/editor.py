@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import torch
 
 from explainable_qe.modeling.batching import map_sorted
+from explainable_qe.modeling.editing.proposer import Proposer
 from explainable_qe.modeling.encoders.base import Encoder
 from explainable_qe.modeling.network import Network, Output
-from explainable_qe.modeling.proposer import Proposer
 from explainable_qe.modeling.tokenization import Subwords, by_subword
 
 _ROUNDS = 10

@@ -10,9 +10,9 @@ from safetensors.torch import load, save
 from torch import Tensor
 
 from explainable_qe.modeling.encoders.base import Encoder
-from explainable_qe.modeling.migrations import CONFIG_MIGRATIONS, read_migrated
 from explainable_qe.modeling.network import Network
 from explainable_qe.modeling.settings import ModelSettings
+from explainable_qe.modeling.storage.migrations import CONFIG_MIGRATIONS, read_migrated
 from explainable_qe.utils.errors import QEError
 from explainable_qe.utils.settings import Settings, validate
 from explainable_qe.utils.storage import replacing, write_json

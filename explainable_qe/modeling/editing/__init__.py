@@ -1,0 +1,1 @@
+"""Writing words: filling placeholders, and the Levenshtein Transformer's decoding."""

@@ -1,0 +1,1 @@
+"""Trained models on disk and on the Hub, and their format versions."""
