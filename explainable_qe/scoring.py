@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from explainable_qe.annotation.marks import Scored
 from explainable_qe.formats.document import InputRow, Result
@@ -58,7 +58,7 @@ def score(estimator: "Estimator", source: Input, journal: Path | None = None, **
 
 
 def _spread(
-    estimator: "Estimator", rows: Iterator[InputRow], done: int, options: dict[str, bool]
+    estimator: "Estimator", rows: Iterator[InputRow], done: int, options: dict[str, Any]
 ) -> Iterator[tuple[InputRow, Scored]]:
     """The file is read once, so that a result cannot meet another row than the one that was scored."""
 

@@ -35,7 +35,8 @@ def _by_distance(content: Tensor, table: Tensor) -> Tensor:
     if (excess := length - middle) > 0:  # a variant of a pair may run over the window
         table, middle = functional.pad(table, (excess, excess), "replicate"), length
     products: Tensor = content @ table[..., middle - length + 1 : middle + length + 1].to(content.dtype)
-    return products.flatten(-2)[..., length - 1 : -1].unflatten(-1, (length, 2 * length - 1))[..., :length]
+    shifted = products.flatten(-2)[..., length - 1 : -1]
+    return shifted.view(*products.shape[:-1], 2 * length - 1)[..., :length]
 
 
 class Padding(NamedTuple):

@@ -20,7 +20,7 @@ def match_features(hidden: Tensor, half_lengths: Sequence[int], centred: bool) -
     """From [tokens, width] to [tokens, 2 * width + MEASURES]. Sources and translations take turns."""
 
     def other_side(values: Tensor) -> Tensor:
-        return values.unflatten(0, (-1, 2)).flip(1).flatten(0, 1)
+        return values.view(-1, 2, *values.shape[1:]).flip(1).flatten(0, 1)
 
     tokens, real, places = padding(tuple(half_lengths), hidden.device)
     with torch.autocast(hidden.device.type, enabled=False):

@@ -40,7 +40,7 @@ def _download(name: str, revision: str, files: list[str]) -> Path:
         received = 0.0  # counted here, since a bar that is switched off counts nothing
 
         def update(self, n: float | None = 1) -> None:
-            super().update(n)
+            super().update(n or 0)
             self.received += n or 0
             # Of the client's bars, the one that is furthest on counts the bytes received.
             DOWNLOADS[name] = max(DOWNLOADS.get(name, (0, 0)), (self.received, self.total or 0))
