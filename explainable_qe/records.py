@@ -152,6 +152,7 @@ class Estimate:
     errors: Levels[Floats]
     major: Levels[Floats] | None = None
     explainer: str | None = None
+    lead: "Estimate | None" = None  # of a mix of models, the opinion of the one that best finds major errors
     categories: Floats | None = None  # [translation words, WORD_CATEGORIES]: the probability of each, if it is wrong
 
     def to_dict(self) -> dict[str, Any]:

@@ -27,7 +27,7 @@ def logit(probability: ArrayLike) -> Floats:
 
 
 def sigmoid(logits: ArrayLike) -> Floats:
-    return np.asarray(1 / (1 + np.exp(-np.asarray(logits))))
+    return np.asarray(0.5 + 0.5 * np.tanh(np.asarray(logits) / 2))
 
 
 class Mix(Settings):
@@ -132,13 +132,18 @@ def place_signals(outputs: ModelOutputs) -> Levels[Signals]:
             level[name] = logit(estimate.errors[index])
             if estimate.major:
                 level[f"{name} major"] = logit(estimate.major[index])
+            if estimate.lead:
+                level[f"{name} lead"] = logit(estimate.lead.errors[index])
     return signals
 
 
 def sentence_signals(outputs: ModelOutputs, errors: Levels[Floats], major: Levels[Floats]) -> Signals:
-    """Each signal rises with quality. The last three keep the score in step with the marks."""
+    """Each signal rises with quality. The last two keep the score in step with the marks."""
     signals = {name: logit(estimate.score / 100) for name, estimate in outputs.estimates.items()}
+    for name, estimate in outputs.estimates.items():
+        if estimate.lead:
+            signals[f"{name} lead"] = logit(estimate.lead.score / 100)
+            signals[f"{name} lead, no error"] = -logit(np.concatenate(estimate.lead.errors).max())
     signals["sound words"] = -logit(errors.words.mean())
-    signals["no error"] = 1 - np.concatenate(errors).max()
     signals["no major error"] = 1 - np.concatenate(major).max()
     return signals

@@ -58,5 +58,6 @@ class Levenshtein(Component):
             float(np.average([each.score for each in observed], weights=[*weights.values()])),
             mean([each.errors for each in observed], weights),
             mean([each.major or each.errors for each in observed], major_weights),
+            lead=observed[[*weights].index(max(weights, key=major_weights.__getitem__))],
             categories=mean_categories(observed),
         )

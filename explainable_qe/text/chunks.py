@@ -15,7 +15,7 @@ from explainable_qe.text.sentences import count_sentences, pair_sentences
 _WHOLE_WORDS = 40  # a pair with no more words than this on each side is read whole,
 _WHOLE_SENTENCES = 2  # unless each side has more sentences than this
 _JOINED_WORDS = 100
-_PARAGRAPH, _LENGTH_DOUBT = 6, 1.5  # among this many chunks, an error at even odds counts half
+_PARAGRAPH = 6  # chunks. In a longer text, the odds of each major error are discounted
 _MOST_LOST = 0.5  # the share of a text's score that one chunk can take
 
 
@@ -86,7 +86,7 @@ def _join_scores(estimates: Sequence[Estimate]) -> float:
     scores = np.array([each.score for each in estimates])
     mean = float(np.average(scores, weights=[len(each.errors.words) + len(each.errors.source) for each in estimates]))
     worst = np.array([np.concatenate(each.major).max() if each.major else 0 for each in estimates])
-    odds = worst / (1 - worst + 1e-6) * (_PARAGRAPH / len(estimates)) ** _LENGTH_DOUBT
+    odds = worst / (1 - worst + 1e-6) * min(_PARAGRAPH / len(estimates), 1) ** 2
     lost = (1 - scores / (mean or 1)).clip(0, _MOST_LOST)
     return mean * float(np.prod(1 - lost * odds**2 / (1 + odds**2)))
 

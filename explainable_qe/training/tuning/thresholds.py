@@ -9,15 +9,15 @@ from scipy.ndimage import gaussian_filter
 from explainable_qe.annotation.spans import Marking
 from explainable_qe.evaluation.metrics import confusion, mcc
 from explainable_qe.records import Floats, Levels
-from explainable_qe.training.recipe import SOUND
 from explainable_qe.training.tuning.fitting import can_learn, fit_threshold
 from explainable_qe.training.tuning.observation import DevRow
+from explainable_qe.training.tuning.weighting import is_known_sound
 
 Values = Sequence[Levels[Floats]]
 SetOf = Callable[[DevRow], str | None]
 
 # The share of human translations that may get a mark. Readers stop trusting a tool that marks sound text.
-_MINOR_ALARMS, _MAJOR_ALARMS = Levels(words=0.3, gaps=0.03, source=0.06), Levels(words=0.08, gaps=0.01, source=0.02)
+_MINOR_ALARMS, _MAJOR_ALARMS = Levels(words=0.35, gaps=0.03, source=0.06), Levels(words=0.04, gaps=0.01, source=0.01)
 _EDITED = ("mlqe-pe", "unseen", "file")
 _ROWS_FOR_A_PAIR = 200  # with fewer, a language pair's own thresholds would be noise
 _GRID = np.arange(0.06, 0.8, 0.02), np.geomspace(0.02, 0.6, 30)  # for words and for gaps
@@ -99,7 +99,7 @@ def for_marks(rows: Sequence[DevRow], errors: Values, major: Values, before: Mar
         best = by_level(rows, labels, values, error_set, old)
         peaks = defaultdict(list)
         for row, each in zip(rows, values, strict=True):
-            if row.corpus in (*SOUND, "everyday") and not row.example.rank:
+            if is_known_sound(row):
                 peaks[row.corpus].append([level.max() for level in each])
         least = [np.quantile(each, 1 - np.array(alarms), axis=0).diagonal() for each in peaks.values()]
         return Levels(*np.max([best, *least], axis=0).round(4).tolist())

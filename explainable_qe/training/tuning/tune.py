@@ -30,7 +30,7 @@ from explainable_qe.training.tuning.fitting import (
     squared_loss,
 )
 from explainable_qe.training.tuning.observation import DevRow, observe, read_dev
-from explainable_qe.training.tuning.weighting import SCORE_WEIGHTS, fit_on_rows
+from explainable_qe.training.tuning.weighting import CORPUS_WEIGHTS, USERS_WEIGHTS, fit_on_rows, wanted_score
 from explainable_qe.utils.errors import QEError
 from explainable_qe.utils.progress import note
 from explainable_qe.utils.storage import write_json
@@ -90,22 +90,23 @@ def fit(runner: ComponentRunner, rows: list[DevRow]) -> Preset:
 def _fit_mixes(before: Preset, rows: list[DevRow], found: list[ModelOutputs]) -> Preset:
     signals = [place_signals(each) for each in found]
 
-    def fit_levels(kind: str, fallback: Levels[Mix] | None) -> Levels[Mix]:
+    def fit_levels(kind: str, fallback: Levels[Mix] | None, weights: dict[str, float]) -> Levels[Mix]:
         mixes = []
         for level in range(len(Levels._fields)):
             labels = [getattr(row.example, kind)[level] for row in rows]
             old = fallback[level] if fallback and fallback[level].weights.keys() <= signals[0][level].keys() else None
             mean = Mix(weights=dict.fromkeys(found[0].estimates, 1 / len(found[0].estimates)))
-            mixes.append(fit_on_rows(rows, [each[level] for each in signals], labels, old) or mean)
+            mixes.append(fit_on_rows(rows, [each[level] for each in signals], labels, old, weights=weights) or mean)
         return Levels(*mixes)
 
-    error_mixes, major_mixes = fit_levels("errors", before.errors), fit_levels("major", before.major)
+    error_mixes = fit_levels("errors", before.errors, USERS_WEIGHTS)
+    major_mixes = fit_levels("major", before.major, CORPUS_WEIGHTS)
     sentences = [
         sentence_signals(each, apply_mixes(error_mixes, places), apply_mixes(major_mixes, places))
         for each, places in zip(found, signals, strict=True)
     ]
-    qualities = [np.array([row.example.quality / 100]) for row in rows]
-    score = fit_on_rows(rows, sentences, qualities, before.score, squared_loss, SCORE_WEIGHTS)
+    qualities = [np.array([wanted_score(row) / 100]) for row in rows]
+    score = fit_on_rows(rows, sentences, qualities, before.score, squared_loss, USERS_WEIGHTS)
     if not score:
         raise QEError("The dev rows all have the same score, or none. Give rows that differ in quality.")
     return before.model_copy(update={"errors": error_mixes, "major": major_mixes, "score": score})
