@@ -228,6 +228,7 @@ class MarkedError:
     reason: str
     check: Check | None = None  # the rule that found it
     replacements: tuple[tuple[Location, str], ...] = ()  # for those marked places that a fix rewrites
+    is_swap: bool = False  # its first two places hold each other's words
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,13 @@
 """The shipped weights, on a few pairs."""
 
+import re
 import unicodedata
 
 import pytest
 
+import explainable_qe as qe
 from explainable_qe import Segment
+from explainable_qe.utils.statistics import wins
 
 SOURCE = "The teacher opened the window because the classroom was too warm."
 SOUND = "Die Lehrerin öffnete das Fenster, weil es im Klassenzimmer zu warm war."
@@ -36,6 +39,42 @@ def test_one_wrong_word_is_marked_and_lowers_the_score(shipped, old, new, word):
     faulty = shipped.assess(SOURCE, SOUND.replace(old, new))
     assert word in marked(faulty)
     assert faulty.score < shipped.assess(SOURCE, SOUND).score - 10
+
+
+EVERYDAY = [
+    ("Water the plants twice a week.", "Gießen Sie die Pflanzen zweimal pro [Woche|Monat]."),
+    ("The driver thanked the mechanic.", "Le [chauffeur a remercié le mécanicien|mécanicien a remercié le chauffeur]."),
+    ("This door must stay locked.", "Esta puerta debe permanecer [cerrada con llave|abierta]."),
+    ("We do not accept cheques.", "[Non accettiamo|Accettiamo] assegni."),
+    ("Your parcel has left our warehouse.", "Ваша посылка [покинула|прибыла на] наш склад."),
+    ("It's raining cats and dogs, so take a taxi.", "Es regnet in Strömen, also nimm [ein Taxi|ein Fahrrad]."),
+    ("My sister lives in Canada.", "[姉|兄]はカナダに住んでいます。"),
+    ("Add a little salt.", "加一点[盐|糖]。"),
+]
+
+
+def everyday(estimator, version):
+    texts = ((source, re.sub(r"\[(.*)\|(.*)\]", rf"\{version}", both)) for source, both in EVERYDAY)
+    return list(estimator.assess_many(texts))
+
+
+@pytest.mark.parametrize("preset", ["default", "fast"])
+def test_one_threshold_tells_sound_everyday_sentences_from_wrong_ones(shipped, preset):
+    estimator = shipped if preset == "default" else qe.load(preset)
+    sound, faulty = everyday(estimator, 1), everyday(estimator, 2)
+    assert wins(*([each.score for each in side] for side in (sound, faulty))).mean() >= 0.9
+    assert sum(bool(each.errors) for each in faulty) >= 7
+    assert not [error for each in sound for error in each.errors if error.severity == "major"]
+    assert len(estimator.runner.loader.encoders) == (2 if preset == "default" else 1)
+
+
+def test_one_lost_negation_pulls_down_a_paragraph(shipped):
+    source = "The lamp is new. It uses little power. Do not cover it. Dust it once a month. Keep the box."
+    right = "Die Lampe ist neu. Sie braucht wenig Strom. Decken Sie sie nicht ab. Stauben Sie sie monatlich ab."
+    sound, faulty = (
+        shipped.assess(source, f"{text} Bewahren Sie den Karton auf.") for text in (right, right.replace("nicht ", ""))
+    )
+    assert faulty.score < sound.score - 25
 
 
 def test_every_component_sees_a_mistranslation(shipped):

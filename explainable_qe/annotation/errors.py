@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from explainable_qe.annotation.categories import categorise
 from explainable_qe.annotation.counterparts import Links, main_place
 from explainable_qe.annotation.grouping import Group, group_marks
-from explainable_qe.annotation.reasons import reason_for
+from explainable_qe.annotation.reasons import reason_for, swapped_reason
 from explainable_qe.annotation.spans import Marking, apply_thresholds, consecutive, overrule
 from explainable_qe.records import (
     ADDITION,
+    MISTRANSLATION,
     OMISSION,
     Check,
     Estimate,
@@ -53,6 +54,9 @@ def find_errors(
 
         is_major = any(level[each].any() for level, each in zip(major, group.marked, strict=True))
         severity: Severity = "major" if is_major or major.source[group.counterpart].any() else "minor"
+        if group.is_swap:
+            reason = swapped_reason(*(_text(pair, place) for place in marked[:2]))
+            return MarkedError(marked, here, there, severity, confidence, MISTRANSLATION, reason, is_swap=True)
         category = OMISSION
         if here and not here.is_omission:
             words = group.marked.words or list(here.places)

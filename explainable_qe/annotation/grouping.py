@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal
 
 import numpy as np
@@ -9,6 +10,9 @@ import numpy as np
 from explainable_qe.annotation.counterparts import REACH, Links, is_content
 from explainable_qe.annotation.spans import consecutive
 from explainable_qe.records import Bools, Check, Floats, Levels, Severity
+
+_SURE, _UNSURE, _SUSPECT = 0.9, 0.55, 0.35  # probabilities of an error
+_CLAUSE = 5  # words
 
 
 @dataclass(eq=False)
@@ -19,6 +23,7 @@ class Group:
     marked: Levels[list[int]] = field(default_factory=lambda: Levels[list[int]]([], [], []))
     counterpart: list[int] = field(default_factory=list)  # source words, marked or not
     targets: list[int] = field(default_factory=list)  # if only source words are marked: the words linked to them
+    is_swap: bool = False  # its two places hold each other's words
 
     @property
     def severity(self) -> Severity | None:
@@ -35,6 +40,9 @@ def group_marks(links: Links, errors: Levels[Floats], marked: Levels[Bools], che
     for group in sorted(map(Group, checks), key=lambda group: group.severity != "major"):  # the major ones choose first
         if group.severity:
             grouping.add_check(group)
+    for run in consecutive([word for word in source if errors.source[word] >= _SURE]):
+        if near := grouping.add_lost_words(run, gaps):
+            words, gaps = ([each for each in level if each not in near] for level in (words, gaps))
     for run in consecutive(words):
         grouping.add_words(run)
     grouping.claim_counterparts()
@@ -42,6 +50,7 @@ def group_marks(links: Links, errors: Levels[Floats], marked: Levels[Bools], che
         grouping.add_source(run)
     grouping.add_gaps(gaps)
     grouping.guess_counterparts()
+    grouping.join_swaps()
     return grouping.groups
 
 
@@ -64,6 +73,21 @@ class _Grouping:
                 gap = words.start if place.side == "translation" else len(self.pair.translation) * bool(words.start)
                 self._give(group, "gaps", [gap])
         self._claim(group, group.counterpart)
+
+    def add_lost_words(self, run: range, gaps: Sequence[int]) -> range | None:
+        """Source words that are surely wrong, where no translated word is and a gap is marked, were left out.
+
+        The alignment links a lost "not" to its verb, and the doubt spreads over the clause. That stretch is returned.
+        """
+        places = [place for word in run for place in self.links.targets[word] or [self.links.expected.get(word, 0)]]
+        near = range(max(min(places) - _CLAUSE, 0), min(max(places) + _CLAUSE + 1, self.pair.sizes.gaps))
+        marked = [gap for gap in gaps if gap in near]
+        is_taken = any(word in self.owners.source for word in run) or any(gap in self.owners.gaps for gap in near)
+        if is_taken or not marked or self.errors.words[near.start : near.stop].max(initial=0) >= _UNSURE:
+            return None
+        self._give(group := Group(), "gaps", [max(marked, key=lambda gap: self.errors.gaps[gap])])
+        self._join(group, run)
+        return near
 
     def add_words(self, run: range) -> None:
         """Neighbouring marked words are one error. A word or two beside a major rule's place only say it again."""
@@ -134,6 +158,22 @@ class _Grouping:
             if guess and errors[guess].max() >= errors[group.counterpart].max(initial=0):
                 group.counterpart = guess
                 self._claim(group, guess)
+
+    def join_swaps(self) -> None:
+        """Two wrong words, each with a suspect counterpart, that stand in the opposite order to those."""
+        linked = [
+            (group, group.counterpart)
+            for group in self.groups
+            if not group.check and len(list(consecutive(sorted(group.marked.words)))) == 1
+            if self.errors.source[group.counterpart].max(initial=0) >= _SUSPECT
+        ]
+        for (first, later), (second, earlier) in pairwise(linked):
+            is_near = 1 < min(second.marked.words) - max(first.marked.words) <= 2 * _CLAUSE
+            if is_near and max(earlier) < min(later) and first in self.groups:
+                for ours, theirs in zip(first.marked, second.marked, strict=True):
+                    ours.extend(theirs)
+                first.is_swap = True
+                self.groups.remove(second)
 
     def _nearest(self, gap: int) -> Group | None:
         """The error whose marked words or gap lie nearest to a gap, if any is within reach."""

@@ -29,6 +29,10 @@ def reason_for(category: str, translation: str, source: str) -> str:
     return f"{quoted(translation)} does not seem to match the source."
 
 
+def swapped_reason(first: str, second: str) -> str:
+    return f"{quoted(first)} and {quoted(second)} seem to have changed places."
+
+
 def glossed_reason(translation: str, gloss: str, source: str) -> str:
     """The reason for a mistranslation whose meaning, `gloss`, is known."""
     return f"{quoted(translation)} means {quoted(gloss)}; the source says {quoted(source)}."

@@ -86,7 +86,7 @@ def query_for(pair: Pair, error: MarkedError, language: str) -> Query | None:
     here, there = error.translation, error.source
     if error.check or (error.severity, error.category) != ("major", MISTRANSLATION) or not (here and there):
         return None
-    if max(len(here.places), len(there.places)) > _LONGEST:
+    if error.is_swap or max(len(here.places), len(there.places)) > _LONGEST:
         return None
     query = Query(Phrase.at(pair.translation, here.places), Phrase.at(pair.source, there.places), language)
     return None if any(map(str.isdigit, query.wrong.text)) else query

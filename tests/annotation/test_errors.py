@@ -44,6 +44,21 @@ def test_a_mistranslation_is_shown_once_and_names_its_counterpart():
     assert "“door”" in error.reason
 
 
+def test_a_lost_negation_is_one_omission_though_it_is_linked_to_its_verb():
+    pair = Pair(split_words("do not close it now"), split_words("schließen Sie es jetzt"))
+    found = values(words=(0.5, 0, 0, 0), gaps=(0, 0.7, 0, 0, 0.6), source=(0, 0.97, 0, 0, 0))
+    [error] = errors_of(found, links=[(1, 0), (2, 0), (3, 2), (4, 3)], pair=pair)
+    assert (error.category, error.reason, error.translation.start) == (records.OMISSION, "“not” is not translated.", 9)
+
+
+@pytest.mark.parametrize(("links", "count"), [([(0, 3), (4, 0)], 1), ([(0, 0), (4, 3)], 2)])
+def test_two_words_in_each_others_place_are_one_error(links, count):
+    pair = Pair(split_words("Anna will be paying Ben"), split_words("Ben zahlt an Anna"))
+    errors = errors_of(values(words=(0.9, 0, 0, 0.8), source=(0.7, 0, 0, 0, 0.7)), links=links, pair=pair)
+    assert len(errors) == count
+    assert (errors[0].reason == "“Ben” and “Anna” seem to have changed places.") == (count == 1)
+
+
 def test_a_wrong_word_and_the_unaligned_source_words_that_it_replaced_are_one_error():
     errors = errors_of(values(words=(0, 0, 0, 0.9), source=(0, 0, 0, 0, 0.8)), links=LINKS[:2])
     assert shown(errors) == [(["auf", "opens"], "major")]

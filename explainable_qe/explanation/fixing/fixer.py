@@ -69,6 +69,11 @@ class Fixer:
             ]
             if known:
                 return [tuple(sorted(known))]
+        elif error.is_swap:
+            both = error.marked[:2]
+            return [
+                tuple(Change(*each.offsets, text.raw[other.start : other.end]) for each, other in (both, both[::-1]))
+            ]
         elif _is_repeat(assessment.pair, place):
             return [(change(place.offsets, ""),)]
         elif error.severity == "minor" and error.category not in (GRAMMAR, SPELLING):
