@@ -192,6 +192,7 @@ def test_a_long_text_on_a_phone(page):
     page.locator("qe-matrix").scroll_into_view_if_needed()
     ticks = page.locator("qe-matrix .xtick text")
     expect(ticks.nth(2)).to_have_text("90")
+    expect(ticks.nth(6)).to_be_attached()  # Plotly draws again once it has measured the labels
     in_view = ticks.count()
     field(page, "Move along the text").press("End")
     expect(ticks.nth(-2)).to_have_text("knifeo")
