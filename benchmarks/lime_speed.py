@@ -22,8 +22,8 @@ def main() -> None:
     print_lime_rows(options.data, options.models)
 
 
-def print_lime_rows(data: Path, models: list[str] | None = None) -> float:
-    """Gives the reference's seconds for a pair: in fp32, and extrapolated from a few samples of the same pairs."""
+def print_lime_rows(data: Path, models: list[str] | None = None) -> None:
+    """The reference runs in fp32, and is extrapolated from a few samples of the same pairs."""
     rows = sentences(data, _PAIRS + 1)
     with patch.dict(os.environ, EXPLAINABLE_QE_PRECISION="fp32"):
         reference = _mean_seconds(qe.load(models=models, reference_lime=_TIMED_SAMPLES), rows)
@@ -33,7 +33,6 @@ def print_lime_rows(data: Path, models: list[str] | None = None) -> float:
     print_row("Python, LIME on both sides, s", ours, reference, f"{reference / ours:.1f}x")
     paragraph = estimator.assess(*paragraphs(data, 1)[0])
     print_row("Python, LIME on a paragraph, s", seconds(estimator.with_lime, paragraph), "", "")
-    return reference
 
 
 def _mean_seconds(estimator: qe.Estimator, rows: Texts) -> float:

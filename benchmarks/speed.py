@@ -1,4 +1,4 @@
-"""Our speed through each interface, beside unbabel-comet and stock lime in the same run."""
+"""Our speed through each interface, beside unbabel-comet in the same run."""
 
 import argparse
 import json
@@ -8,12 +8,12 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
+import psutil
 import torch
 from gradio_client import Client
 from playwright.sync_api import sync_playwright
 
 import explainable_qe as qe
-from benchmarks.lime_speed import print_lime_rows
 from benchmarks.tools import PROGRAM, Texts, as_tsv, paragraphs, print_row, run, seconds, sentences, serving
 
 _SINGLES, _PARAGRAPHS = 9, 12
@@ -26,7 +26,7 @@ def main() -> None:
     parser.add_argument("--cache", type=Path, default=Path("runs/comet"), help="for the peer's checkpoint")
     parser.add_argument("--pairs", type=int, default=1000)
     parser.add_argument("--peer-every", type=int, default=5, help="the peer scores one of so many pairs")
-    parser.add_argument("--python-only", action="store_true", help="skip the other interfaces and LIME")
+    parser.add_argument("--python-only", action="store_true", help="skip the other interfaces")
     options = parser.parse_args()
     texts, long = sentences(options.data, options.pairs + _SINGLES), paragraphs(options.data, _PARAGRAPHS)
     singles, texts = texts[:_SINGLES], texts[_SINGLES:]
@@ -51,6 +51,10 @@ def main() -> None:
             took = seconds(list, (each.to_dict() for each in estimator.assess_many(qe.Segment(*row) for row in rows)))
             faster(f"Python, {len(rows):,} {name}, a second", len(rows) / took, peer[name])
         faster("Python, one pair, s", median(seconds(estimator.assess, *row) for row in singles), peer["single"])
+        fast = qe.load("fast")
+        fast.assess("Hello.", "Hallo.")
+        took = seconds(list, (each.to_dict() for each in fast.assess_many(texts)))
+        faster(f"Python, fast preset, {len(texts):,} sentences, a second", len(texts) / took, peer["sentences"])
         if options.python_only:
             return
 
@@ -65,14 +69,15 @@ def main() -> None:
         )
         faster("CLI, peak memory, GB", whole.gigabytes, peer_run.gigabytes)
 
-        reference = print_lime_rows(options.data)
-        with serving() as (address, _):
+        with serving() as (address, process):
             client = Client(address, verbose=False, analytics_enabled=False)
+            client.predict(*texts[0], fix=True, api_name="/assess")  # waits until every model is loaded
             took = median(seconds(lambda row=row: client.predict(*row, api_name="/assess")) for row in singles)
             faster("HTTP, one pair, s", took, peer["single"])
             verdict, lime = _page_seconds(address, singles[:5])
             faster("Page, click to verdict, s", verdict, peer["single"])
-            faster("Page, click to fix and LIME, s", lime, reference)
+            print_row("Page, click to fix and LIME, s", lime, "", "")
+            print_row("Server, memory after that, GB", psutil.Process(process).memory_info().rss / 1e9, "", "")
 
 
 def _page_seconds(address: str, rows: Texts) -> tuple[float, float]:
@@ -86,8 +91,8 @@ def _page_seconds(address: str, rows: Texts) -> tuple[float, float]:
             page.wait_for_function(shown, arg=translation)
 
         for source, translation in rows:
-            page.fill("#qe-source textarea", source)
-            page.fill("#qe-translation textarea", translation)
+            page.fill("#qe-source", source)
+            page.fill("#qe-translation", translation)
             verdict = seconds(check, translation)
             done = "() => document.querySelector('.qe-status:not([data-running])')?.textContent === 'LIME'"
             times.append((verdict, verdict + seconds(page.wait_for_function, done)))
