@@ -11,7 +11,7 @@ from explainable_qe.annotation.counterparts import REACH, Links, is_content
 from explainable_qe.annotation.spans import consecutive
 from explainable_qe.records import Bools, Check, Floats, Levels, Severity
 
-_SURE, _UNSURE, _SUSPECT = 0.9, 0.55, 0.35  # probabilities of an error
+_SURE, _OWN_FAULT, _UNSURE, _SUSPECT = 0.9, 0.75, 0.55, 0.35  # probabilities of an error
 _CLAUSE = 5  # words
 
 
@@ -90,9 +90,18 @@ class _Grouping:
         return near
 
     def add_words(self, run: range) -> None:
-        """Neighbouring marked words are one error. A word or two beside a major rule's place only say it again."""
+        """Neighbouring marked words are one error. Doubt about a word or two beside a major rule only says it again."""
         free = [word for word in run if word not in self.owners.words]
-        if len(free) <= REACH and any(self.owners.words[word].severity == "major" for word in run if word not in free):
+        tokens = self.pair.translation.tokens
+        has_own_fault = any(
+            self.errors.words[word] >= _OWN_FAULT and is_content(tokens[word]) and tokens[word].isalpha()
+            for word in free
+        )
+        if (
+            not has_own_fault
+            and len(free) <= REACH
+            and any(self.owners.words[word].severity == "major" for word in run if word not in free)
+        ):
             return
         for part in consecutive(free):
             linked = [source for word in part for source in self.links.sources[word]]

@@ -59,6 +59,14 @@ def test_two_words_in_each_others_place_are_one_error(links, count):
     assert (errors[0].reason == "“Ben” and “Anna” seem to have changed places.") == (count == 1)
 
 
+@pytest.mark.parametrize(("probability", "count"), [(0.6, 1), (0.85, 2)])
+def test_a_surely_wrong_word_is_not_hidden_by_a_rule_beside_it(probability, count):
+    pair = Pair(split_words("we need 3 hammers"), split_words("wir brauchen 8 Lampen"))
+    check = Check("number", "Another number.", 0.75, (Place("translation", 13, 14, "major"),))
+    found = values(words=(0, 0, 0.9, probability), source=(0, 0, 0, 0))
+    assert len(errors_of(found, links=[(3, 3)], checks=[check], pair=pair)) == count
+
+
 def test_a_wrong_word_and_the_unaligned_source_words_that_it_replaced_are_one_error():
     errors = errors_of(values(words=(0, 0, 0, 0.9), source=(0, 0, 0, 0, 0.8)), links=LINKS[:2])
     assert shown(errors) == [(["auf", "opens"], "major")]
