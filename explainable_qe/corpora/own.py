@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from explainable_qe.annotation.marks import PENALTIES, Review
-from explainable_qe.corpora.examples import Example, constant_labels, from_post_edit, quality_from_penalty
+from explainable_qe.corpora.examples import Example, constant_labels, from_post_edit, quality_from_penalty, unlabelled
 from explainable_qe.formats.reading import read_input
 from explainable_qe.formats.reviews import DONE, REVIEW, review_in
 from explainable_qe.formats.tables.columns import normalized_name
@@ -58,9 +58,7 @@ def _examples(path: Path, labelled: bool) -> Iterator[Example]:
                 segment.source_language or detect(segment.source),
                 segment.target_language or detect(segment.translation),
             )
-            example = Example(
-                pair, "-".join(map(base_code, languages)), constant_labels(pair, np.nan), constant_labels(pair, np.nan)
-            )
+            example = unlabelled(pair, "-".join(map(base_code, languages)))
             yield (
                 _label(example, {normalized_name(name): cell for name, cell in cells.items()}, review, limits)
                 if labelled

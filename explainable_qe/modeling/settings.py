@@ -34,12 +34,6 @@ XLM_R = EncoderSettings(
     name="FacebookAI/xlm-roberta-base", revision="e73636d4f797dec63c3081bb6ed5c7b0bb3f2089", shared_layers=4
 )
 
-ENTAILMENT = EncoderSettings(
-    name="MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
-    revision="b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
-    shared_layers=4,
-)
-
 
 class ModelSettings(Settings):
     """`subwords` says how word labels reach subwords. With `fills`, the model has its own word-insertion head.

@@ -13,7 +13,7 @@ import torch
 
 from explainable_qe.corpora import own
 from explainable_qe.corpora.contrastive import geneval, triples
-from explainable_qe.corpora.examples import Example, Group, constant_labels, sample
+from explainable_qe.corpora.examples import Example, Group, constant_labels, sample, unlabelled
 from explainable_qe.corpora.held_out import held_out, sentence_key
 from explainable_qe.corpora.parallel import django, ntrex, tatoeba, tico19
 from explainable_qe.corpora.parallel.bitext import Translation
@@ -170,18 +170,7 @@ class Sources:
     def _from_bitext(self, bitext: list[Bitext], settings: DataSettings, rng: random.Random) -> list[Group]:
         if settings.task == "translate":
             bitext = self._distil(bitext, settings.teacher) if settings.teacher else bitext
-            return [
-                [
-                    Example(
-                        pair,
-                        "-".join(languages),
-                        constant_labels(pair, np.nan),
-                        constant_labels(pair, np.nan),
-                        imitate=True,
-                    )
-                ]
-                for pair, languages in bitext
-            ]
+            return [[unlabelled(pair, "-".join(languages), imitate=True)] for pair, languages in bitext]
         fitting = [each for each in bitext if self.proposer.encoder.fits(each[0])]
         seeds = choose_seeds(fitting, self.aligner, settings.closest, rng)
         if settings.corruptions == "fluency":

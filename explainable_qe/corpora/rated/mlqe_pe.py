@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from explainable_qe.corpora.examples import Example, constant_labels, missing_text
+from explainable_qe.corpora.examples import Example, constant_labels, missing_text, unlabelled
 from explainable_qe.corpora.files import parse_tags, read_lines, read_table, same_length
 from explainable_qe.records import Levels, Pair
 from explainable_qe.text.edits import word_edits
@@ -82,15 +82,7 @@ def read_catastrophic(data: Path, languages: str) -> list[Example]:
     for line in read_lines(data / "mlqe-pe/data/catastrophic_errors", f"{languages.replace('-', '')}_majority_dev"):
         _, source, translation, _, verdict = line.split("\t")
         pair = Pair(split_words(source), split_words(translation))
-        examples.append(
-            Example(
-                pair,
-                languages,
-                constant_labels(pair, np.nan),
-                constant_labels(pair, np.nan),
-                da=float(verdict == "NOT"),
-            )
-        )
+        examples.append(unlabelled(pair, languages, da=float(verdict == "NOT")))
     return examples
 
 
